@@ -1,0 +1,96 @@
+"""agreement() on two sequences of labels."""
+
+import math
+import pickle
+import sqlite3
+from contextlib import closing
+
+from kappa import KappaWarning, agreement
+from tests.support import STUDY_TABLE, Case, expand
+
+
+class Sequences(Case):
+    def test_any_iterables_are_paired_by_position(self):
+        result = agreement(iter([(1, 2), (1, 2), 7]), (x for x in [(1, 2), 7, 7]))
+        self.assertEqual((result.labels, result.matrix), ([(1, 2), 7], [[1, 1], [0, 1]]))
+
+    def test_no_label_is_altered(self):
+        self.assertEqual(agreement([" a", "3.0"], ["a", "3"]).labels, [" a", "3", "3.0", "a"])
+
+    def test_missing_ratings_are_skipped_with_a_warning_at_the_call(self):
+        with self.assertWarnsRegex(KappaWarning, "skipped 3 items") as caught:
+            result = agreement([0, 1, None, 1, ""], [0, 1, 1, math.nan, 0])
+        self.assertEqual(caught.filename, __file__)
+        self.assertEqual(result.matrix, [[1, 0], [0, 1]])
+        self.assert_notices(result, "skipped 3 items")
+
+    def test_counts_stand_for_items(self):
+        result = agreement([1, 2, 3, None], [1, 2, 3, 1], counts=[2, 3.0, 0, 7])
+        self.assertEqual((result.labels, result.matrix), ([1, 2], [[2, 0], [0, 3]]))
+        self.assert_notices(result, "skipped 7 items")
+
+    def test_counts_from_sql(self):
+        with closing(sqlite3.connect(":memory:")) as db:
+            db.execute("CREATE TABLE ratings (a, b)")
+            db.executemany("INSERT INTO ratings VALUES (?, ?)", zip(*expand(STUDY_TABLE)))
+            rows = db.execute("SELECT a, b, COUNT(*) FROM ratings GROUP BY a, b").fetchall()
+        first, second, counts = zip(*rows)
+        self.assertEqual(agreement(first, second, counts=counts).matrix, STUDY_TABLE)
+
+    def test_a_result_can_cross_processes(self):
+        result = pickle.loads(pickle.dumps(agreement(*expand(STUDY_TABLE), weights="linear")))
+        self.assertEqual(result.matrix, STUDY_TABLE)
+
+    def test_bad_input(self):
+        for first, second, counts, cause in [
+            ([1, 2], [1], None, "second ends after 1 value"),
+            ([1], [1, 2], None, "first ends"),
+            ([1, 2], [1, 2], [1], "counts ends"),
+            ([1], [1], [1, 1], "first ends"),
+            ([1], [1], [1.5], "whole number"),
+            ([1], [1], [-1], "0 or more"),
+            ({"a": 1}, {"a": 2}, None, "not dict"),
+            ([1, 2], {1, 2}, None, "not set"),
+            ("rater1", "rater2", None, "not str"),
+            ([[1]], [[1]], None, "single label"),
+            ([], [], None, "nothing to score"),
+            ([None], [1], None, "nothing to score"),
+        ]:
+            with self.subTest(cause), self.refuses(cause):
+                agreement(first, second, counts=counts)
+
+    def test_look_alikes_are_counted_apart_with_a_notice(self):
+        for one, other in [
+            ("Yes", "yes"),
+            ("not sure", "not  sure"),
+            ("no", "no\u200b"),
+            ("\u2764", "\u2764\ufe0f"),
+            ("no", "\uff4e\uff4f"),
+            ("no", "no."),
+            ("01", "1"),
+            (1, "1"),
+            ("2,5", "2.5"),
+        ]:
+            with self.subTest(one=one, other=other):
+                result = agreement([one, other], [one, other])
+                self.assertEqual(len(result.labels), 2)
+                self.assert_notices(result, "look alike")
+                self.assertEqual("--ignore-case" in result.notices[0], one == "Yes")
+
+    def test_ordinary_labels_get_no_notice(self):
+        labels = ["A+", "A-", "A", "+", "-", "None", "1.1", "11", "9" * 20, "9" * 19 + "8"]
+        self.assert_notices(agreement(labels, labels))
+
+    def test_markers_of_no_answer_are_counted_with_a_notice(self):
+        for marker in ["NA", "n/a", "N.A.", "NaN", "NULL", "#N/A", "#REF!", "#DIV/0!", ".", "?"]:
+            with self.subTest(marker):
+                result = agreement(["a", marker], ["a", "a"])
+                self.assertEqual(result.n, 2)
+                self.assert_notices(result, "--missing")
+
+    def test_raters_who_share_no_label(self):
+        self.assert_notices(agreement(["a", "b"], ["x", "y"]), "share no label")
+
+    def test_a_notice_stays_short(self):
+        labels = [f"{letter}{number}" for letter in "aA" for number in range(500)]
+        self.assert_notices(agreement(labels, labels), "^.{,200} and 496 more.{,100}$")
