@@ -22,15 +22,20 @@ Bad input raises KappaError. Whatever is skipped, merged or suspect is a KappaWa
 
 from __future__ import annotations
 
+import csv
+import io
 import itertools
 import math
+import os
 import re
+import sys
 import unicodedata
 import warnings
+from _thread import allocate_lock
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple, NoReturn, TextIO
 
 __version__ = "0.1.0"
 __all__ = [
@@ -43,11 +48,17 @@ __all__ = [
     "compose_confusion_matrix",
     "compute_kappa",
     "get_categories",
+    "main",
+    "read_agreement",
+    "read_csv_data",
 ]
 
 
 # === Errors and limits ===
 
+_MAX_CHARACTERS = 10_000_000  # in a line or a cell
+_MAX_LABELS = 100_000
+_MAX_PAIRS = 1_000_000
 _MAX_GRID_LABELS = 1_000
 
 
@@ -556,3 +567,667 @@ def compose_confusion_matrix(category: _Label, data: Iterable[Sequence[_Label]])
     """Return [both, first only, second only, neither]: who chose `category`, on how many items."""
     chose = Counter((first == category, second == category) for first, second in data)
     return [chose[first, second] for first in (True, False) for second in (True, False)]
+
+
+# === Display ===
+
+_CONTROL = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"  # with line and direction controls
+
+
+def _escaped(value: object) -> str:
+    """Return text that stays on one line and cannot drive a terminal."""
+    text = str(value)
+    return text if text.isprintable() else re.sub(_CONTROL, lambda m: ascii(m[0])[1:-1], text)
+
+
+def _fixed(value: float, decimals: int) -> str:
+    if math.isnan(value):
+        return "undefined"
+    text = f"{value:.{decimals}f}"
+    return text.removeprefix("-") if float(text) == 0 else text
+
+
+def _classic_line(title: str, estimate: Estimate) -> str:
+    return (
+        f"{title}: {_fixed(estimate.kappa, 2)} (observed agreement: {estimate.observed:.2f}, "
+        f"expected agreement: {estimate.expected:.2f})"
+    )
+
+
+def _classic_lines(result: Agreement, order: list[str], overall: bool) -> Iterator[str]:
+    """Yield the default output. Scripts parse it, so its form is fixed to the byte."""
+    yield "Extant categories: " + ", ".join(map(_escaped, order))
+    for label in order:
+        yield _classic_line(f"Kappa for {_escaped(label)}", result.by_category[label])
+    if overall:
+        weighting = f" ({result.weights} weights)" if result.weights else ""
+        yield _classic_line(f"Overall kappa{weighting}", result.overall)
+
+
+# === Reading ===
+
+_DELIMITERS = ",;\t|"  # the earlier one wins a tie
+_SAMPLE_LINES = 1_000
+_SAMPLE_CHARACTERS = 1_000_000
+_BLOCK_CHARACTERS = 65_536
+_CSV_LIMIT_LOCK = allocate_lock()  # the limit is process-wide; `threading` is slow to import
+
+_UNCLOSED = "a quote opens in this row and is never closed; close it or remove it"
+_LONG_CELL = f"a cell has over {_MAX_CHARACTERS:,} characters; look for an unclosed quote"
+_NO_ITEMS = "no item has two ratings"
+_ENCODINGS = "name the file's own with --encoding, such as cp1252 or utf-16"
+
+
+class _Options(NamedTuple):
+    columns: Iterable[str | int] | None
+    header: bool | None
+    delimiter: str | None
+    encoding: str | None
+    missing: object
+    keep_blank: bool
+    ignore_case: bool
+
+
+class _Row(NamedTuple):
+    record: int  # how many rows come before it, empty ones included
+    line: int
+    cells: list[str]
+
+
+class _Sample(NamedTuple):
+    """The first filled rows as one delimiter cuts them, and the fault that ended them, if any."""
+
+    delimiter: str
+    rows: list[_Row]
+    fault: str | None
+
+
+class _Columns(NamedTuple):
+    identifier: int | None
+    first: int
+    second: int
+
+    def pick(self, cells: list[str]) -> tuple[str, str, str]:
+        """Return a row's three cells. Those that it lacks are blank."""
+        identifier, first, second = self
+        size = len(cells)
+        return (
+            cells[identifier] if identifier is not None and identifier < size else "",
+            cells[first] if first < size else "",
+            cells[second] if second < size else "",
+        )
+
+
+class _Layout(NamedTuple):
+    delimiter: str
+    skip: int  # rows above the first item
+    usual: int  # cells in the usual row, which may be padded or short
+    width: int  # cells that may be filled
+    columns: _Columns
+    names: tuple[str, ...]  # of the two raters, if there is a header
+
+
+class _Ratings(NamedTuple):
+    pairs: _Pairs
+    labels: list[str] | None  # the listed ones, cleaned like ratings
+    label_of: dict[str, str]  # by raw spelling; missing ratings are absent
+    notices: list[str]
+
+
+_Visitor = Callable[[int, str, str, str], None]  # line, identifier, first, second
+
+
+# --- Text and rows ---
+
+
+def _blocks(file: TextIO) -> Iterator[str]:
+    """Yield whole lines, many at a time, so that checking them costs nothing per row."""
+    line = 1
+    while block := file.read(_BLOCK_CHARACTERS):
+        block += file.readline(_MAX_CHARACTERS + 1)
+        block = block.removeprefix("\ufeff").removesuffix("\n")
+        line += block.count("\n") + 1
+        if len(block) - block.rfind("\n") - 1 > _MAX_CHARACTERS:
+            raise KappaError(f"line {line - 1}: over {_MAX_CHARACTERS:,} characters; shorten it")
+        if "\0" in block:
+            raise KappaError(f"it holds NUL characters, so the encoding is wrong; {_ENCODINGS}")
+        yield block + "\n"
+
+
+def _reader(blocks: Iterable[str], delimiter: str) -> Any:
+    """Return a csv reader whose last row is empty, unless a quote was left open."""
+    # strict=True would find an open quote too, but also refuses `"Hi" she said` in a TSV.
+    parts: Iterable[Iterable[str]] = itertools.chain(map(io.StringIO, blocks), [[""]])
+    return csv.reader(
+        itertools.chain.from_iterable(parts), delimiter=delimiter, skipinitialspace=True
+    )
+
+
+def _replay(head: list[str], blocks: Iterator[str]) -> Iterator[str]:
+    """Yield the blocks from the start, keeping them in `head`, since a pipe cannot seek."""
+    yield from head
+    for block in blocks:
+        head.append(block)
+        yield block
+
+
+def _sample(blocks: Iterable[str], delimiter: str) -> _Sample:
+    reader = _reader(blocks, delimiter)
+    rows: list[_Row] = []
+    cells: list[str] = []
+    start = end = characters = 0
+    try:
+        for record, cells in enumerate(reader):
+            if len(rows) >= 2 and (end >= _SAMPLE_LINES or characters >= _SAMPLE_CHARACTERS):
+                return _Sample(delimiter, rows, None)
+            start, end = end + 1, reader.line_num
+            text = "".join(cells)
+            characters += len(text) + len(cells)
+            if text.strip():
+                rows.append(_Row(record, start, list(map(str.strip, cells))))
+    except csv.Error:
+        return _Sample(delimiter, rows, f"line {end + 1}: {_LONG_CELL}")
+    return _Sample(delimiter, rows, f"line {start}: {_UNCLOSED}" if cells else None)
+
+
+def _delimiters(given: str | None) -> str:
+    if given is None:
+        return _DELIMITERS
+    delimiter = "\t" if given in ("tab", r"\t") else given
+    if len(delimiter) != 1 or delimiter in '"\r\n\0':
+        raise KappaError(f"--delimiter takes one character or 'tab', not {_quoted(given)}")
+    return delimiter
+
+
+def _texts(values: Iterable[object], name: str) -> list[str]:
+    """Take a list of values as text, or split one CSV row of them."""
+    if not isinstance(values, str):
+        return [str(value).strip() for value in _in_order(values, name)]
+    try:
+        return [cell.strip() for cell in next(csv.reader([values], skipinitialspace=True))]
+    except csv.Error:
+        raise KappaError(f"--{name} must be one row of values, with commas between") from None
+
+
+def _tidy(spelling: str, ignore_case: bool) -> str:
+    return unicodedata.normalize("NFC", (spelling.lower() if ignore_case else spelling).strip())
+
+
+def _without_point_zero(label: str) -> str:
+    whole, point, zeros = label.partition(".")
+    return whole if point and set(zeros) == {"0"} and _number(whole) is not None else label
+
+
+# --- Step 1, layout: every guess, made once, from the sample ---
+
+
+def _filled(row: _Row) -> int:
+    return len(row.cells) - row.cells.count("")
+
+
+def _extent(row: _Row) -> int:
+    """Return a row's length without its empty trailing cells."""
+    return max(itertools.compress(itertools.count(1), row.cells))
+
+
+def _usual_rows(rows: list[_Row]) -> list[_Row]:
+    """Return the rows of the commonest length. A row with one filled cell has no vote."""
+    lengths = Counter(len(row.cells) for row in rows if _filled(row) > 1)
+    usual = max(lengths, key=lambda length: (lengths[length], length), default=0)
+    return [row for row in rows if len(row.cells) == usual]
+
+
+def _fit(sample: _Sample) -> tuple[float, bool]:
+    """Rank a delimiter: by the share of rows that it cuts alike, then by a shared label."""
+    # A share and not a count, since a wrong delimiter cuts a multi-line cell into many rows.
+    alike = _usual_rows(sample.rows)
+    ends = [list(filter(None, row.cells))[-2:] for row in alike if _filled(row) > 1]
+    firsts, seconds = ({_without_point_zero(end[i].lower()) for end in ends} for i in (0, 1))
+    return len(alike) / max(len(sample.rows), 1), not firsts.isdisjoint(seconds)
+
+
+def _menu(row: _Row) -> str:
+    numbered = itertools.islice(enumerate(row.cells, 1), min(_extent(row), 1_000))
+    return _examples([f"{number} {_quoted(cell)}" for number, cell in numbered], 40)
+
+
+def _column_index(choice: str, row: _Row, width: int) -> int:
+    if choice.isdecimal():
+        found = [int(choice) - 1] if 1 <= float(choice) <= width else []
+    else:
+        name = _tidy(choice, True)
+        found = [index for index, cell in enumerate(row.cells) if _tidy(cell, True) == name]
+    if len(found) != 1:
+        problem = "is ambiguous, so give its number" if found else "does not exist"
+        raise KappaError(f"column {_quoted(choice)} {problem}; the columns are {_menu(row)}")
+    return found[0]
+
+
+def _choose_columns(choices: list[str] | None, row: _Row, width: int) -> _Columns:
+    if choices is None:
+        return _Columns(None, 0, 1) if width == 2 else _Columns(0, 1, 2)
+    if len(choices) not in (2, 3):
+        raise KappaError(f"--columns takes A,B or ID,A,B; the columns are {_menu(row)}")
+    *identifier, first, second = indexes = [_column_index(c, row, width) for c in choices]
+    if len(set(indexes)) < len(indexes):
+        raise KappaError("--columns chooses the same column twice; give each rater their own")
+    return _Columns(identifier[0] if identifier else None, first, second)
+
+
+def _identifier_signs(identifier: str, others: list[str]) -> tuple[bool, bool]:
+    """Return whether an identifier matches the next one, and whether it breaks their pattern."""
+    shape, *shapes = (re.sub(r"\d+", "0", text) for text in [identifier, *filter(None, others)])
+    matches = "0" in shape and shapes[:1] in ([], [shape])
+    numbered = bool(shapes) and all("0" in other for other in shapes)
+    return matches, numbered and ("0" not in shape or len(set(shapes)) == 1)
+
+
+def _is_header(rows: list[_Row], columns: _Columns, ignore_case: bool) -> bool | None:
+    """Say whether the first row is a header, or None if the signs leave it open."""
+    top, *rest = (columns.pick(row.cells) for row in rows)
+    rest = [row for row in rest if row != top]  # joined exports repeat their header
+    matches, breaks_pattern = _identifier_signs(top[0], [row[0] for row in rest])
+    if matches:
+        return False
+    names, *ratings = (
+        {_without_point_zero(_tidy(cell, ignore_case)) for cell in row[1:] if cell}
+        for row in [top, *rest]
+    )
+    rows_with = Counter(itertools.chain.from_iterable(ratings))
+    if not names or not names.isdisjoint(rows_with):
+        return None if breaks_pattern else False
+    if breaks_pattern:
+        return True
+    two_words = sum(_number(name) is None for name in names) == 2
+    numeric = all(_number(label) is not None or _is_no_answer(label) for label in rows_with)
+    one_offs = any(sum(rows_with[label] == 1 for label in row) == 2 for row in ratings)
+    return True if two_words and (numeric or (len(rest) >= 10 and not one_offs)) else None
+
+
+def _table_by_names(rows: list[_Row], names: list[str], width: int) -> list[_Row]:
+    """Return the rows from the one that holds the most of these column names."""
+    wanted = {_tidy(name, True) for name in names}
+    held = [len(wanted.intersection(_tidy(cell, True) for cell in row.cells)) for row in rows]
+    if not any(held):
+        return []
+    table = rows[held.index(max(held)) :]
+    if max(held) == len(wanted) and len(table[0].cells) < width:  # R leaves out the first name
+        raise KappaError(
+            f"line {table[0].line}: the header has fewer names than the {width} columns below it; "
+            "give --columns by number"
+        )
+    return table
+
+
+def _find_table(
+    rows: list[_Row], width: int, choices: list[str] | None, options: _Options
+) -> tuple[list[_Row], _Columns, bool | None]:
+    """Return the rows below any title, the columns, and whether the first row is a header."""
+    table = list(itertools.dropwhile(lambda r: len(r.cells) < width or _filled(r) == 1, rows))
+    if names := [choice for choice in choices or [] if not choice.isdecimal()]:
+        if options.header is False:
+            raise KappaError("--no-header leaves the columns unnamed; give --columns by number")
+        table = _table_by_names(rows, names, width) or table
+    columns = _choose_columns(choices, table[0], max(width, len(table[0].cells)))
+    if names or options.header is False:
+        return table, columns, bool(names)
+    # A spreadsheet pads a title of several cells to the table's width; it still lacks a rating.
+    rated = list(itertools.dropwhile(lambda row: not all(columns.pick(row.cells)[1:]), table))
+    if 0 < len(rated) < len(table) and _is_header(rated, columns, options.ignore_case):
+        return rated, columns, True
+    return table, columns, options.header or _is_header(table, columns, options.ignore_case)
+
+
+def _layout(samples: list[_Sample], options: _Options) -> tuple[_Layout, list[str]]:
+    delimiter, rows, fault = max(samples, key=_fit)
+    if fault or not rows:
+        raise KappaError(fault or "it is empty")
+    if not (alike := _usual_rows(rows)):
+        raise KappaError(f"{_NO_ITEMS}: no row has two filled cells; is --delimiter needed?")
+    usual = len(alike[0].cells)
+    width = max(*map(_extent, alike), min(usual, 3))
+    choices = None if options.columns is None else _texts(options.columns, "columns")
+    table, columns, header = _find_table(rows, width, choices, options)
+    top = table[0]
+    names = columns.pick(top.cells)[1:]
+    if header:
+        width = max(width, _extent(top))
+    if choices is not None:
+        width = max(width, usual)  # a column that is empty in the sample may be filled further on
+    elif width > 3:
+        raise KappaError(
+            f"it has {width:,} columns: {_menu(top)}; "
+            "choose the raters with --columns A,B or --columns ID,A,B, by name or number"
+        )
+
+    notices = []
+    if titles := [delimiter.join(row.cells[: _extent(row)]) for row in rows[: -len(table)]]:
+        notices.append(
+            f"skipped {_counted(len(titles), 'row')} above the table, "
+            f"which starts on line {top.line}: {_listing(titles)}"
+        )
+    if header is None:
+        notices.append(
+            f"line {top.line} ({_listing(names)}) is counted as an item, but may be a header; "
+            "--header skips it, --no-header keeps it"
+        )
+    elif header and options.header is None and all(map(str.isdecimal, choices or [])):
+        notices.append(
+            f"skipped line {top.line} as a header, comparing {_quoted(names[0])} with "
+            f"{_quoted(names[1])}; --no-header counts it as an item"
+        )
+    skip = top.record + bool(header)
+    return _Layout(delimiter, skip, usual, width, columns, names if header else ()), notices
+
+
+# --- Step 2, count: the only code that runs per row ---
+
+
+def _count(
+    blocks: Iterable[str], layout: _Layout, visit: _Visitor | None
+) -> tuple[dict[str, dict[str, int]], dict[str, int], list[str]]:
+    """Return counts[first][second] by raw spelling, each spelling's first line, and notices."""
+    reader = _reader(blocks, layout.delimiter)
+    width, columns = layout.width, layout.columns
+    _, a, b = columns
+    quick = layout.usual if visit is None and max(a, b) < layout.usual <= width else -1
+    counts: dict[str, dict[str, int]] = {}
+    first_line: dict[str, int] = {}
+    row: list[str] = []
+    line = pairs = empty = unrated = 0
+
+    def rows_read() -> int:
+        return layout.skip + empty + unrated + sum(sum(c.values()) for c in counts.values())
+
+    try:
+        for row in itertools.islice(reader, layout.skip, None):
+            if len(row) == quick:
+                try:
+                    counts[row[a]][row[b]] += 1
+                    continue
+                except KeyError:
+                    pass
+            text = "".join(row)
+            line = reader.line_num - text.count("\n")
+            if not text.strip():
+                empty += 1
+                continue
+            if len(row) > width and "".join(row[width:]).strip():
+                raise KappaError(
+                    f"line {line}: {len(row):,} cells, expected {width}; "
+                    f"put quotes around a cell that contains {layout.delimiter!r}"
+                )
+            identifier, first, second = columns.pick(row)
+            if first.strip() or second.strip():
+                seconds = counts.setdefault(first, {})
+                pairs += second not in seconds
+                seconds[second] = seconds.get(second, 0) + 1
+            else:  # kept off the quick path, which would take bare separators for such an item
+                first = second = ""
+                unrated += 1
+            first_line.setdefault(first, line)
+            first_line.setdefault(second, line)
+            if len(first_line) - ("" in first_line) > _MAX_LABELS or pairs > _MAX_PAIRS:
+                raise KappaError(
+                    f"line {line}: over {_MAX_LABELS:,} labels or {_MAX_PAIRS:,} distinct pairs "
+                    "of them; if a column holds identifiers or free text, use --columns"
+                )
+            if visit:
+                visit(line, identifier, first, second)
+    except csv.Error:
+        raise KappaError(f"line {rows_read() + 1} or later: {_LONG_CELL}") from None
+    if row:
+        start = reader.line_num - "".join(row).count("\n")
+        raise KappaError(f"line {start}: {_UNCLOSED}")
+
+    rows, lines = rows_read() - 1, reader.line_num - 1  # without the reader's own empty line
+    if unrated:
+        counts.setdefault("", {})[""] = unrated
+    spanning = (
+        f"{_counted(rows, 'row')} came from {lines:,} lines, as quoted cells span lines; "
+        "that is fine unless two stray quotes swallowed the rows between them"
+    )
+    return counts, first_line, [spanning] if rows < lines else []
+
+
+# --- Step 3, clean: from spellings to labels ---
+
+
+def _clean(
+    spellings: Collection[str], listed: list[str], options: _Options
+) -> tuple[dict[str, str], list[str], list[str]]:
+    """Return the label of each spelling that is not missing, the listed labels, and notices."""
+    given = [] if options.missing is None else options.missing
+    values = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    absent = [str(value) for value in values]
+    tidy = {raw: _tidy(raw, options.ignore_case) for raw in [*spellings, *listed, *absent]}
+    known = set(tidy.values())
+    merged = {text: whole for text in known if (whole := _without_point_zero(text)) in known}
+    missing = {merged.get(tidy[raw], tidy[raw]) for raw in absent}
+    if not options.keep_blank:
+        missing.add("")
+    label = {raw: merged.get(text, text) for raw, text in tidy.items()}
+    label_of = {raw: label[raw] for raw in spellings if label[raw] not in missing}
+
+    forms = Counter(merged.get(text, text) for text in {tidy[raw] for raw in label_of})
+    merges = {
+        f"{_quoted(tidy[raw])} as {_quoted(label[raw])}"
+        for raw in label_of
+        if tidy[raw] != label[raw] and forms[label[raw]] > 1
+    }
+    notice = f"merged two spellings of a whole number, counting {_examples(sorted(merges), 3)}"
+    return label_of, [label[raw] for raw in listed], [notice] if merges else []
+
+
+def _parse(
+    file: TextIO, labels: Iterable[object] | None, options: _Options, visit: _Visitor | None
+) -> _Ratings:
+    """Run the three steps on an open file."""
+    if options.header is not None and not isinstance(options.header, bool):
+        raise KappaError("header must be True, False or None, not a row number")
+    listed = [] if labels is None else _texts(labels, "labels")
+    blocks = _blocks(file)
+    head: list[str] = []
+    layout, notices = _layout(
+        [_sample(_replay(head, blocks), each) for each in _delimiters(options.delimiter)], options
+    )
+    counts, first_line, spanning = _count(itertools.chain(head, blocks), layout, visit)
+    label_of, listed, merges = _clean(first_line, listed, options)
+    notices += spanning + merges
+
+    pairs: _Pairs = {}
+    skipped = 0
+    for first, seconds in counts.items():
+        for second, count in seconds.items():
+            if first in label_of and second in label_of:
+                pair = label_of[first], label_of[second]
+                pairs[pair] = pairs.get(pair, 0) + count
+            else:
+                skipped += count
+    if not pairs:
+        raise KappaError(f"{_NO_ITEMS}; if the ratings are in other columns, use --columns")
+    if missing := [raw for raw in first_line if raw not in label_of]:
+        blank = "" in map(str.strip, missing)
+        notices.append(
+            f"skipped {_counted(skipped, 'item')} with a missing rating (first on line "
+            f"{first_line[missing[0]]})" + "; --keep-blank counts blank as a category" * blank
+        )
+    names = tuple(_tidy(name, options.ignore_case) for name in layout.names)
+    if names in pairs:
+        notices.append(
+            f"the header's names ({_listing(names)}) come up again and are counted as ratings; "
+            "if two files were joined, delete the repeated header"
+        )
+    return _Ratings(pairs, None if labels is None else listed, label_of, notices)
+
+
+def _read(
+    path: str | None,
+    labels: Iterable[object] | None,
+    options: _Options,
+    visit: _Visitor | None = None,
+) -> _Ratings:
+    """Read a file, or standard input for None, and turn every failure into one KappaError."""
+    name = "standard input" if path is None else path
+    if name.lower().endswith((".xlsx", ".xlsm", ".xls", ".ods")):
+        raise KappaError(f"{name} is a workbook; save the sheet as CSV and give that file")
+    encoding = options.encoding or "utf-8-sig"
+    with _CSV_LIMIT_LOCK:
+        limit = csv.field_size_limit(_MAX_CHARACTERS)
+        try:
+            with open(
+                0 if path is None else path, encoding=encoding, closefd=path is not None
+            ) as file:
+                return _parse(file, labels, options, visit)
+        except KappaError as error:
+            problem = str(error)
+        except UnicodeError as error:
+            problem = f"it is not {options.encoding or 'UTF-8'} text"
+            if isinstance(error, UnicodeDecodeError):
+                problem += f" near {repr(error.object[max(error.start - 12, 0) :][:24])[1:]}"
+            problem += f"; {_ENCODINGS}"
+        except LookupError:
+            problem = f"{_quoted(encoding)} is not a text encoding; {_ENCODINGS}"
+        except OSError as error:
+            problem = "it is a folder, not a file" if os.path.isdir(name) else str(error.strerror)
+        finally:
+            csv.field_size_limit(limit)
+    raise KappaError(f"{name}{',' if problem.startswith('line ') else ':'} {problem}")
+
+
+def _score(ratings: _Ratings, weights: str | None) -> Agreement:
+    table, notices = _tabulate(ratings.pairs, ratings.labels, weights is not None)
+    return Agreement(table, weights, ratings.notices + notices)
+
+
+def read_agreement(
+    path: str | os.PathLike[str],
+    *,
+    labels: Iterable[object] | None = None,
+    weights: str | None = None,
+    columns: Iterable[str | int] | None = None,
+    header: bool | None = None,
+    delimiter: str | None = None,
+    encoding: str | None = None,
+    missing: object = None,
+    keep_blank: bool = False,
+    ignore_case: bool = False,
+) -> Agreement:
+    """Score a CSV file. Each keyword does what the command's flag of that name does."""
+    options = _Options(columns, header, delimiter, encoding, missing, keep_blank, ignore_case)
+    result = _score(_read(os.fspath(path), labels, options), weights)
+    _warn(result.notices)
+    return result
+
+
+def read_csv_data(
+    path: str | os.PathLike[str],
+    *,
+    columns: Iterable[str | int] | None = None,
+    header: bool | None = None,
+    delimiter: str | None = None,
+    encoding: str | None = None,
+    missing: object = None,
+    keep_blank: bool = False,
+    ignore_case: bool = False,
+) -> list[tuple[str, str]]:
+    """Return the (first, second) labels of the items that `read_agreement` would score."""
+    options = _Options(columns, header, delimiter, encoding, missing, keep_blank, ignore_case)
+    rows: list[tuple[str, str]] = []
+    ratings = _read(os.fspath(path), None, options, lambda _line, _id, a, b: rows.append((a, b)))
+    _warn(ratings.notices + _tabulate(ratings.pairs, None, weighted=False)[1])
+    label_of = ratings.label_of
+    return [(label_of[a], label_of[b]) for a, b in rows if a in label_of and b in label_of]
+
+
+# === Command line ===
+
+_USAGE = "kappa.py [options] FILE"
+_DESCRIPTION = """\
+Print Cohen's kappa for each category. FILE is a CSV file, or - for standard
+input, with one row per item: identifier, first rater's label, second's."""
+_EXAMPLES = """\
+examples:
+  kappa.py ratings.csv
+  kappa.py study.csv --columns "Coder A,Coder B" --missing NA --overall
+  kappa.py grades.csv --weights linear --labels low,medium,high"""
+
+
+def _parser() -> Any:
+    import argparse
+
+    class Parser(argparse.ArgumentParser):
+        def error(self, message: str) -> NoReturn:
+            self.exit(1, f"usage: {_USAGE}\nkappa.py: error: {_escaped(message)}; see --help\n")
+
+    parser = Parser("kappa.py", _USAGE, _DESCRIPTION, _EXAMPLES, add_help=False, allow_abbrev=False)
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+
+    add = parser.add_argument_group("reading").add_argument
+    add("file", metavar="FILE", help=argparse.SUPPRESS)
+    add("--columns", metavar="[ID,]A,B", help="the raters' columns, by name or number from 1")
+    add("--header", action="store_true", default=None, help="the first row names the columns")
+    add("--no-header", action="store_false", dest="header", default=None, help="it is an item")
+    add("--delimiter", metavar="CHAR", help="one character, or tab (default: , ; tab or |)")
+    add("--encoding", metavar="NAME", help="such as cp1252 or utf-16 (default: UTF-8)")
+    add("--missing", metavar="TEXT", action="append", help="skip items rated TEXT; repeatable")
+    add("--keep-blank", action="store_true", help="count a blank rating as a category")
+    add("--ignore-case", action="store_true", help="put every label in lower case")
+
+    add = parser.add_argument_group("scoring").add_argument
+    add("--overall", action="store_true", help="add the kappa of all categories together")
+    add("--weights", choices=_POWERS, help="give near misses partial credit; implies --overall")
+    add(
+        "--labels",
+        metavar="A,B,C",
+        help="the labels to score, in order; for a scale from below zero, write --labels=-1,0,1",
+    )
+
+    add = parser.add_argument_group("about").add_argument
+    add("-h", "--help", action="help", help="show this help")
+    add("--version", action="version", version=f"kappa.py {__version__}", help="show the version")
+    return parser
+
+
+def _write(stream: TextIO, lines: Iterable[str]) -> None:
+    """Write all the lines or none, with escapes for what the terminal cannot encode."""
+    encoding = stream.encoding or "utf-8"
+    text = "".join(f"{line}\n" for line in lines)
+    try:
+        stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
+        stream.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # Python flushes again at exit
+        if not isinstance(error, BrokenPipeError):
+            raise KappaError(f"cannot write the result: {error.strerror}") from None
+
+
+def _say(*messages: str) -> None:
+    _write(sys.stderr, (f"kappa.py: {_escaped(message)}" for message in messages))
+
+
+def _run(args: Any) -> int:
+    options = _Options(*(getattr(args, name) for name in _Options._fields))
+    ratings = _read(None if args.file == "-" else args.file, args.labels, options)
+    result = _score(ratings, args.weights)
+    order = ratings.labels or sorted(result.labels)
+    _write(sys.stdout, _classic_lines(result, order, args.overall or args.weights))
+    _say(*result.notices)
+    return 0
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command, and return its exit status."""
+    try:
+        return _run(_parser().parse_args(argv))
+    except SystemExit as stop:  # argparse has printed the help, the version or a usage error
+        return int(stop.code or 0)
+    except KappaError as error:
+        _say(f"error: {error}")
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,8 +1,11 @@
 """What the test files share."""
 
+import io
 import json
+import tempfile
 import unittest
 import warnings
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
 import kappa
@@ -12,6 +15,12 @@ DATA = ROOT / "tests" / "data"
 STUDY = DATA / "ms-diagnoses.csv"
 STUDY_SCALE = ["Certain", "Probable", "Possible", "Doubtful"]
 STUDY_TABLE = [[38, 5, 0, 1], [33, 11, 3, 0], [10, 14, 5, 6], [3, 7, 3, 10]]
+
+PAIRS = [("yes", "yes"), ("yes", "no"), ("no", "no"), ("no", "no")] * 3
+
+
+def rows(template="{i},{a},{b}\n", pairs=PAIRS):
+    return "".join(template.format(i=i, a=a, b=b) for i, (a, b) in enumerate(pairs, 1))
 
 
 def stored(name):
@@ -26,6 +35,13 @@ def expand(table):
     """Return the two raters' labels, one per item, for a table of counts."""
     pairs = [(i, j) for i, row in enumerate(table) for j, n in enumerate(row) for _ in range(n)]
     return [first for first, _ in pairs], [second for _, second in pairs]
+
+
+def run(*args):
+    """Run the command in this process, and return (status, stdout, stderr)."""
+    with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
+        status = kappa.main([str(arg) for arg in args])
+    return status, out.getvalue(), err.getvalue()
 
 
 class Case(unittest.TestCase):
@@ -49,3 +65,34 @@ class Case(unittest.TestCase):
         self.assertEqual(len(result.notices), len(patterns), result.notices)
         for notice, pattern in zip(result.notices, patterns):
             self.assertRegex(notice, pattern)
+
+
+class FileCase(Case):
+    def setUp(self):
+        super().setUp()
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def file(self, content, name="ratings.csv"):
+        path = self.folder / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def read(self, content, **options):
+        return kappa.read_agreement(self.file(content), **options)
+
+    def assert_reads(self, content, pairs, *notices, **options):
+        """Check the pairs and the notices, and that both functions agree on them."""
+        with self.subTest(content[:80], **options):
+            with warnings.catch_warnings(record=True) as caught:
+                warnings.simplefilter("always")
+                self.assertEqual(kappa.read_csv_data(self.file(content), **options), pairs)
+            result = self.read(content, **options)
+            self.assertEqual(result.matrix, kappa.agreement(*zip(*pairs)).matrix)
+            self.assert_notices(result, *notices)
+            self.assertEqual([str(warning.message) for warning in caught], result.notices)
+
+    def assert_refused(self, content, cause, **options):
+        with self.subTest(content[:80], **options), self.refuses(cause):
+            self.read(content, **options)

@@ -1,0 +1,116 @@
+"""Separators, titles, headers and columns."""
+
+from tests.support import PAIRS, FileCase, rows
+
+HEADER = "id,first,second\n"
+SKIPPED = "skipped line 1 as a header, comparing 'first' with 'second'"
+WIDE = "id,text, Coder A ,note,Coder B\n" + rows('{i},"one, two",{a},,{b}\n')
+
+
+class Separators(FileCase):
+    def test_ordinary_ways_of_saving(self):
+        for content in (
+            rows(),
+            rows().rstrip(),
+            rows("{i};{a};{b}\r\n"),
+            rows("{i}\t{a}\t{b}\r"),
+            rows("{i} | {a} | {b}\n"),
+            rows('{i}, "{a}" , "{b}" \n'),
+            rows("{i},{a},{b},,\n\n  \n,,,,\n"),
+            rows("{i},{a},{b}\n,,\n"),
+            "\n" * 1500 + rows(),
+            "\ufeff" + rows("{a},{b}\n"),
+            rows("#{i},{a},{b}\n"),
+            rows("Item {i}, part 1, page 2;{a};{b}\n"),
+            rows("d{i}|s|t,{a},{b}\n"),
+            rows('"Hi" said {i}\t{a}\t{b}\n'),
+            rows("7,{a},{b}\n"),
+        ):
+            self.assert_reads(content, PAIRS)
+
+    def test_separators_inside_documents_do_not_count(self):
+        self.assert_reads(rows('"{i}\n' + "x;x\n" * 30 + '",{a},{b}\n'), PAIRS, "12 rows came")
+
+    def test_a_named_separator(self):
+        self.assert_reads(rows("{i}:{a}:{b}\n"), PAIRS, delimiter=":")
+        self.assert_reads(rows("{i}\t{a}\t{b}\n"), PAIRS, delimiter="tab")
+        self.assert_refused(rows("{i}:{a}:{b}\n"), "--delimiter")
+        for delimiter in ("", "::", '"', "\n"):
+            self.assert_refused(rows(), "one character", delimiter=delimiter)
+
+
+class Titles(FileCase):
+    def test_rows_above_the_table(self):
+        for title in ("Pilot\n", "Pilot,,\n,,\n", "# Saved, today\n", "# note\n" * 20):
+            self.assert_reads(title + rows(), PAIRS, "above the table")
+            self.assert_reads(title + HEADER + rows(), PAIRS, "above the table", "as a header")
+        self.assert_reads("sep=;\n" + rows("{i};{a};{b}\n"), PAIRS, "1 row above.*line 2")
+
+    def test_a_padded_title_of_two_cells(self):
+        self.assert_reads("Saved,today,\n" + HEADER + rows(), PAIRS, "'Saved,today'", header=True)
+
+
+class Headers(FileCase):
+    def test_recognised(self):
+        self.assert_reads(HEADER + rows(), PAIRS, SKIPPED)
+        self.assert_reads(HEADER + rows("{i},{a},{b},\n"), PAIRS, SKIPPED)
+        self.assert_reads(HEADER + rows("{a}{b},{a},{b}\n"), PAIRS, SKIPPED)
+        self.assert_reads("first,second\n" + rows("{a},{b}\n"), PAIRS, SKIPPED)
+        self.assert_reads("first,second\n1,1\n2,2\n", [("1", "1"), ("2", "2")], SKIPPED)
+        for header in ("V1,V2,V3\n", ",0,1\n"):
+            self.assert_reads(header + rows(pairs=PAIRS[:3]), PAIRS[:3], "as a header")
+
+    def test_one_off_labels_stay_data(self):
+        pairs = [("cat", "dog"), ("owl", "owl"), ("eel", "eel")]
+        self.assert_reads(rows("doc{i},{a},{b}\n", pairs), pairs)
+        self.assert_reads(rows("{a},{a},{b}\n", pairs), pairs, "may be a header; --header")
+
+    def test_a_single_sign_is_counted_with_a_notice(self):
+        self.assert_reads("id,yes,no\n" + rows(), [("yes", "no"), *PAIRS], "--header")
+        self.assert_reads("5,5\n1,1\n", [("5", "5"), ("1", "1")], "--header")
+        pairs = [("cat", "dog"), *PAIRS, ("owl", "eel")]
+        self.assert_reads(rows("{a},{b}\n", pairs), pairs, "--header")
+
+    def test_the_user_decides(self):
+        self.assert_reads("0,yes,maybe\n" + rows(), PAIRS, header=True)
+        self.assert_reads(HEADER + rows(), [("first", "second"), *PAIRS], header=False)
+        self.assert_refused(HEADER + rows(), "True, False or None", header=0)
+
+    def test_joined_exports(self):
+        pairs = [*PAIRS, ("first", "second"), *PAIRS]
+        self.assert_reads((HEADER + rows()) * 2, pairs, SKIPPED, "come up again")
+
+
+class Columns(FileCase):
+    def test_chosen_by_name_or_number(self):
+        for columns in (["coder a", " CODER B"], "id,Coder A,Coder B", ["Coder A", 5]):
+            self.assert_reads(WIDE, PAIRS, columns=columns)
+        self.assert_reads(WIDE, PAIRS, "'Coder A' with 'Coder B'", columns=[1, 3, 5])
+        self.assert_reads(WIDE, [(b, a) for a, b in PAIRS], columns="Coder B,Coder A")
+
+    def test_names_find_their_header(self):
+        self.assert_reads("a,b,c,d,e\n" + WIDE, PAIRS, "1 row above", columns="Coder A,Coder B")
+
+    def test_a_header_can_be_longer_than_its_rows(self):
+        content = "id,a,b,note\n" + rows() + "13,no,no,unsure\n"
+        self.assert_refused(content, "4 columns")
+        self.assert_reads(content, [*PAIRS, ("no", "no")], columns="a,b")
+
+    def test_wrong_columns_get_a_notice(self):
+        self.assert_notices(self.read(rows("{i},R1,{a}\n{i},R2,{b}\n")), "one row per rating")
+
+    def test_never_guessed(self):
+        self.assert_refused(WIDE, "3 'Coder A', 4 'note', 5 'Coder B'.*--columns")
+        for columns, cause in [
+            ("Coder A,Coder C", "'Coder C' does not exist.*'Coder B'"),
+            ("x,y", "'x' does not exist"),
+            ("3,6", "'6' does not exist"),
+            ("0,1", "'0' does not exist"),
+            ("3,Coder A", "twice"),
+            ("3", "A,B or ID,A,B"),
+            ("3\n5", "one row"),
+        ]:
+            self.assert_refused(WIDE, cause, columns=columns)
+        self.assert_refused(WIDE, "by number", columns="Coder A,Coder B", header=False)
+        self.assert_refused("a,b,B\n" + rows(), "ambiguous", columns="a,b")
+        self.assert_refused("a,b\n" + rows(), "fewer names", columns="a,b")

@@ -1,0 +1,47 @@
+"""How a file's ratings are skipped, merged or left alone."""
+
+from tests.support import PAIRS, FileCase, rows
+
+GAPS = rows() + "13,yes,\n,,\n14, ,no\n15,no\n16,,\n,,\n"
+
+
+class Ratings(FileCase):
+    def test_blank_ratings_are_skipped(self):
+        self.assert_reads(GAPS, PAIRS, r"skipped 4 items.*line 13\).*--keep-blank")
+
+    def test_or_kept(self):
+        kept = [("yes", ""), ("", "no"), ("no", ""), ("", "")]
+        result = self.read(GAPS, keep_blank=True)
+        self.assertEqual((result.n, result.labels), (len(PAIRS + kept), ["", "no", "yes"]))
+        self.assertEqual(result.matrix, [[1, 1, 0], [1, 6, 0], [1, 3, 3]])
+        self.assert_notices(result)
+
+    def test_missing_values_are_cleaned_like_ratings(self):
+        for marker, missing in [("NA", "NA"), ("99.0", 99), ("99", ["x", 99.0]), ("a;b", "a;b")]:
+            content = rows() + f"13,{marker},no\n"
+            self.assert_reads(content, PAIRS, r"1 item .*line 13\)$", missing=missing)
+        self.assert_reads(rows() + "13,na,no\n", PAIRS, "1 item", missing="NA", ignore_case=True)
+        self.assert_reads(rows() + "13,NA,no\n", [*PAIRS, ("NA", "no")], "--missing")
+
+    def test_labels_are_cleaned_like_ratings(self):
+        result = self.read("1,1.0,1.0\n2,2.0,1.0\n", labels=[2, 1])
+        self.assertEqual((result.labels, result.matrix), (["2", "1"], [[0, 1], [0, 1]]))
+        self.assertEqual(self.read(rows(), labels=[" YES", "No"], ignore_case=True).n, 12)
+        self.assert_refused("1,1,2\n2,2,2\n", "repeats '1'", labels=[1, 1.0, 2])
+
+    def test_whole_numbers_merge_with_their_floats(self):
+        self.assert_reads("1,3,3.0\n2,-1,-1.0\n", [("3", "3"), ("-1", "-1")], "'3.0' as '3'")
+        self.assert_reads("1,3.0,3.0\n2,4.0,4.0\n", [("3.0", "3.0"), ("4.0", "4.0")])
+
+    def test_codes_stay_apart(self):
+        pairs = [("1.1", "1.10"), ("01", "1"), ("1", "1"), ("v1", "v1.0")]
+        self.assert_reads(rows(pairs=pairs), pairs, "'01' and '1', '1.1' and '1.10';")
+
+    def test_decimal_commas(self):
+        result = self.read("1;9,5;9,5\n2;10,5;10,5\n3;10;9,5\n", weights="linear")
+        self.assertEqual((result.labels, result.notices), (["9,5", "10", "10,5"], []))
+
+    def test_accents_and_letter_case(self):
+        self.assert_reads("1,\xe9,e\u0301\n2,a,a\n", [("\xe9", "\xe9"), ("a", "a")])
+        self.assert_reads(rows() + "13,No,no\n", [*PAIRS, ("No", "no")], "--ignore-case")
+        self.assert_reads(rows() + "13,No,no\n", [*PAIRS, ("no", "no")], ignore_case=True)
