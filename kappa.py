@@ -394,6 +394,8 @@ def _as_table(
 # === Statistics ===
 
 _POWERS = {"linear": 1, "quadratic": 2}
+_INTERVAL_METHODS = ("wald", "add-one")
+_SMALL_COUNT = 5
 
 
 class _Weighting:
@@ -456,6 +458,69 @@ def _kappa(table: _Table, weighting: _Weighting) -> tuple[float, float, float]:
     return (observed - expected) / (1 - expected), observed, expected
 
 
+def _standard_errors(table: _Table, weighting: _Weighting) -> tuple[float, float]:
+    """Return se and se_null, as in Fleiss, Cohen and Everitt (1969).
+
+    Their formulas are multiplied through to whole numbers. A true variance can be 0 or 1e-14,
+    which floating point could not tell apart.
+    """
+    n, row_sums, col_sums = table.total, table.row_sums, table.col_sums
+    row_credit, col_credit = [0] * table.size, [0] * table.size  # against the other's totals
+    chance_squares = 0
+    for row, col, credit in weighting.credited():
+        row_credit[row] += col_sums[col] * credit
+        col_credit[col] += row_sums[row] * credit
+        chance_squares += row_sums[row] * col_sums[col] * credit**2
+    chance = sum(total * credit for total, credit in zip(row_sums, row_credit))
+    missed = n * weighting.full - weighting.earned(table)  # 1 - observed, scaled
+    room = n**2 * weighting.full - chance  # 1 - expected, scaled
+    if room == 0:
+        return math.nan, math.nan
+
+    terms = squares = 0
+    for (row, col), count in table.cells.items():
+        term = weighting.credit(row, col) * room - (row_credit[row] + col_credit[col]) * missed
+        terms += count * term
+        squares += count * term**2
+    variance = n * (n * squares - terms**2) / room**4
+
+    margins = zip(row_sums + col_sums, row_credit + col_credit)
+    margin_squares = sum(total * credit**2 for total, credit in margins)
+    null_variance = (n**2 * chance_squares - n * margin_squares + chance**2) / (n * room**2)
+    return math.sqrt(variance), math.sqrt(null_variance)
+
+
+def _with_one_more_item(
+    table: _Table, weighting: _Weighting, shares: dict[tuple[int, int], int]
+) -> tuple[float, float]:
+    """Return kappa and se, after spreading one imaginary item over cells by their `shares`."""
+    scale = sum(shares.values())  # counting in parts of an item keeps the counts whole
+    cells = Counter(shares)
+    cells.update({cell: count * scale for cell, count in table.cells.items()})
+    enlarged = _Table(table.labels, cells)
+    se, _ = _standard_errors(enlarged, weighting)
+    return _kappa(enlarged, weighting)[0], se * math.sqrt(scale)
+
+
+def _add_one_interval(table: _Table, weighting: _Weighting, z: float) -> tuple[float, float]:
+    _require_grid(table.size, "an add-one interval")
+    uses = [row + col for row, col in zip(table.row_sums, table.col_sums)]
+    disagreement = {(i, j): uses[i] * uses[j] for i, j in itertools.permutations(table.used, 2)}
+    worse, worse_se = _with_one_more_item(table, weighting, disagreement)
+    better, better_se = _with_one_more_item(table, weighting, {(i, i): 1 for i in table.used})
+    return worse - z * worse_se, better + z * better_se
+
+
+def _critical_value(confidence: float) -> float:
+    from statistics import NormalDist
+
+    if not isinstance(_plain(confidence), float) or not 0 < confidence < 1:
+        raise KappaError(
+            f"--confidence must be between 0 and 1, such as 0.95, not {_quoted(confidence)}"
+        )
+    return -NormalDist().inv_cdf((1 - float(confidence)) / 2)
+
+
 # === Results ===
 
 _UNDEFINED = (
@@ -471,6 +536,51 @@ class Estimate:
         self._table = table
         self._weighting = _Weighting(weights, table.size)
         self.kappa, self.observed, self.expected = _kappa(table, self._weighting)
+
+    @cached_property
+    def _errors(self) -> tuple[float, float]:
+        return _standard_errors(self._table, self._weighting)
+
+    @property
+    def se(self) -> float:
+        """The standard error of kappa, as SAS, R's vcd and statsmodels give it."""
+        return self._errors[0]
+
+    @property
+    def se_null(self) -> float:
+        """The standard error if kappa were 0. It is for the test, never for an interval."""
+        return self._errors[1]
+
+    @property
+    def p_value(self) -> float:
+        """The two-sided p-value against a kappa of 0, or NaN if `se_null` is 0."""
+        z = abs(self.kappa) / self.se_null if self.se_null else math.nan
+        return math.erfc(z / math.sqrt(2))
+
+    @property
+    def small_counts(self) -> bool:
+        """Whether there are too few disagreements, or rarer agreements, for a wald interval."""
+        agreed: list[int] = [self._table.count(i, i) for i in self._table.used]
+        return bool(min(self._table.total - sum(agreed), sum(agreed) - max(agreed)) < _SMALL_COUNT)
+
+    def interval(self, confidence: float = 0.95, method: str = "wald") -> tuple[float, float]:
+        """Return (low, high), by "wald" or by "add-one", which is safer on small counts."""
+        z = _critical_value(confidence)
+        if method not in _INTERVAL_METHODS:
+            raise KappaError(f"the interval method is 'wald' or 'add-one', not {_quoted(method)}")
+        if math.isnan(self.kappa):
+            return math.nan, math.nan
+        if method == "wald":
+            low, high = self.kappa - z * self.se, self.kappa + z * self.se
+        else:
+            low, high = _add_one_interval(self._table, self._weighting, z)
+        return max(low, -1.0), min(high, 1.0)
+
+    def __repr__(self) -> str:
+        return (
+            f"Estimate(kappa={_fixed(self.kappa, 3)}, observed={self.observed:.3f}, "
+            f"expected={self.expected:.3f})"
+        )
 
 
 class Agreement:

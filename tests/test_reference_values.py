@@ -1,7 +1,13 @@
-"""Kappa equals what the literature and scikit-learn give."""
+"""Our figures equal what the literature, scikit-learn and statsmodels give."""
 
 from kappa import agreement_from_table, compute_kappa
 from tests.support import Case, stored
+
+
+def uncertainty(case):
+    estimate = agreement_from_table(case["table"], weights=case["weights"]).overall
+    names = ("se", "se_null", "p_value", "low", "high")
+    return dict(zip(names, (estimate.se, estimate.se_null, estimate.p_value, *estimate.interval())))
 
 
 class ReferenceValues(Case):
@@ -18,3 +24,25 @@ class ReferenceValues(Case):
             with self.subTest(case["table"], weights=case["weights"]):
                 result = agreement_from_table(case["table"], weights=case["weights"])
                 self.assertAlmostEqual(result.overall.kappa, case["kappa"], delta=1e-9)
+
+    def test_published_uncertainty(self):
+        for case in stored("published.json"):
+            for name, value in uncertainty(case).items():
+                if name in case:
+                    with self.subTest(case["source"], weights=case["weights"], figure=name):
+                        self.assertEqual(round(value, case["decimals"]), case[name])
+
+    def test_statsmodels(self):
+        for case in stored("oracle.json")["results"]:
+            ours = uncertainty(case)
+            for name, value in ours.items():
+                # Where a variance is truly 0, statsmodels gives rounding noise or NaN.
+                zero = ours["se_null" if name in ("se_null", "p_value") else "se"] == 0
+                with self.subTest(case["table"], weights=case["weights"], figure=name):
+                    if not zero:
+                        theirs = (
+                            max(-1, min(case[name], 1)) if name in ("low", "high") else case[name]
+                        )
+                        self.assertAlmostEqual(value, theirs, delta=1e-9)
+                    elif name.startswith("se"):
+                        self.assertLess(case[name] or 0, 1e-6)
