@@ -529,6 +529,20 @@ _UNDEFINED = (
 )
 
 
+def _for_json(value: Any) -> Any:
+    """Return a value as one of JSON's own, with None for NaN and text for the exotic."""
+    plain = _plain(value)
+    if isinstance(plain, float) and not math.isfinite(plain):
+        return None if math.isnan(plain) else str(plain)
+    return plain if type(plain) in (bool, int, float) else str(value)
+
+
+def _names(labels: list[_Label]) -> list[str]:
+    """Return a different text for each label, even where 1 and "1" are both labels."""
+    texts = [str(label) for label in labels]
+    return texts if len(set(texts)) == len(texts) else [repr(_plain(label)) for label in labels]
+
+
 class Estimate:
     """One `kappa`, with its `observed` and `expected` agreement. An undefined kappa is NaN."""
 
@@ -576,6 +590,14 @@ class Estimate:
             low, high = _add_one_interval(self._table, self._weighting, z)
         return max(low, -1.0), min(high, 1.0)
 
+    def _to_dict(self, confidence: float, method: str) -> dict[str, Any]:
+        figures = ("kappa", "observed", "expected", "se", "se_null", "p_value")
+        return {
+            **{name: _for_json(getattr(self, name)) for name in figures},
+            "interval": [_for_json(end) for end in self.interval(confidence, method)],
+            "small_counts": self.small_counts,
+        }
+
     def __repr__(self) -> str:
         return (
             f"Estimate(kappa={_fixed(self.kappa, 3)}, observed={self.observed:.3f}, "
@@ -615,6 +637,32 @@ class Agreement:
         _require_grid(self._table.size, "a confusion matrix")
         positions = range(self._table.size)
         return [[self._table.count(row, col) for col in positions] for row in positions]
+
+    def to_dict(self, confidence: float = 0.95, interval_method: str = "wald") -> dict[str, Any]:
+        """Return every figure in plain types that strict JSON can hold. Undefined is None."""
+        table, how = self._table, (confidence, interval_method)
+        overall = self.overall._to_dict(*how)
+        categories = zip(_names(table.labels), self.by_category.values())
+        return {
+            "n": self.n,
+            "labels": [_for_json(label) for label in table.labels],
+            "weights": self.weights,
+            "confidence": float(confidence),
+            "interval_method": interval_method,
+            "overall": overall,
+            "by_category": {
+                name: {**estimate._to_dict(*how), "counts": table.two_by_two(position)}
+                for position, (name, estimate) in enumerate(categories)
+            },
+            "matrix": list(map(list, self.matrix)) if table.size <= _MAX_GRID_LABELS else None,
+            "notices": list(self.notices),
+        }
+
+    def __repr__(self) -> str:
+        return "\n".join(_report(self))
+
+    def _repr_html_(self) -> str:
+        return _html(self)
 
 
 def agreement(
@@ -682,6 +730,10 @@ def compose_confusion_matrix(category: _Label, data: Iterable[Sequence[_Label]])
 # === Display ===
 
 _CONTROL = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"  # with line and direction controls
+_REPORT_COLUMNS = 80
+_REPORT_MATRIX_LABELS = 12
+_MATRIX_TITLE = "Confusion matrix: rows are the first rater, columns the second"
+_BANDS = {-0.01: "poor", 0.2: "slight", 0.4: "fair", 0.6: "moderate", 0.8: "substantial"}  # up to
 
 
 def _escaped(value: object) -> str:
@@ -712,6 +764,120 @@ def _classic_lines(result: Agreement, order: list[str], overall: bool) -> Iterat
     if overall:
         weighting = f" ({result.weights} weights)" if result.weights else ""
         yield _classic_line(f"Overall kappa{weighting}", result.overall)
+
+
+def _screen_width(text: str) -> int:
+    wide = sum(unicodedata.east_asian_width(c) in "WF" for c in text)
+    return len(text) + wide - sum(unicodedata.category(c) in ("Mn", "Me", "Cf") for c in text)
+
+
+def _aligned(rows: Iterable[Iterable[object]]) -> Iterator[str]:
+    """Lay rows out in columns: the first to the left, the others to the right."""
+    texts = [[_escaped(cell) for cell in row] for row in rows]
+    # Capped, so that one very long label does not pad every row.
+    widths = [min(max(map(_screen_width, column)), _REPORT_COLUMNS) for column in zip(*texts)]
+    for row in texts:
+        pads = [" " * (width - _screen_width(cell)) for cell, width in zip(row, widths)]
+        yield "  ".join([row[0] + pads[0], *(pad + cell for pad, cell in zip(pads[1:], row[1:]))])
+
+
+def _band(kappa: float) -> str:
+    return next((name for top, name in _BANDS.items() if round(kappa, 2) <= top), "almost perfect")
+
+
+def _interval_text(estimate: Estimate, confidence: float, method: str) -> str:
+    """Return an interval that ends in "*" if it is unreliable, and in a space if not."""
+    low, high = estimate.interval(confidence, method)
+    if math.isnan(low):
+        return "undefined "
+    mark = "*" if method == "wald" and estimate.small_counts else " "
+    return f"{_fixed(low, 3)} to {_fixed(high, 3)}{mark}"
+
+
+def _findings(result: Agreement, confidence: float, method: str) -> Iterator[str]:
+    """Yield the report without its matrix."""
+    overall, level = result.overall, f"{confidence * 100:g}% interval"
+    interval = _interval_text(overall, confidence, method)
+    facts = {
+        "Items scored": f"{result.n:,}",
+        "Overall kappa": _fixed(overall.kappa, 3),
+        "Weighting": result.weights or "unweighted",
+        level: f"{interval.rstrip()} ({method})",
+        "Standard error": _fixed(overall.se, 3),
+        "p-value (kappa = 0)": "< 0.0001" if overall.p_value < 1e-4 else _fixed(overall.p_value, 4),
+        "Observed agreement": _fixed(overall.observed, 3),
+        "Expected agreement": _fixed(overall.expected, 3),
+    }
+    if not math.isnan(overall.kappa):
+        facts["Band"] = f"{_band(overall.kappa)}, by Landis and Koch's convention"
+    yield from (f"{name:<20} {text}" for name, text in facts.items())
+
+    rows = [
+        [
+            name,
+            _fixed(estimate.kappa, 3),
+            _interval_text(estimate, confidence, method),
+            _fixed(estimate.observed, 3),
+            _fixed(estimate.expected, 3),
+            *map(str, estimate._table.two_by_two(0)[:3]),
+        ]
+        for name, estimate in zip(_names(result.labels), result.by_category.values())
+    ]
+    heads = ["Category", "Kappa", f"{level} ", "Observed", "Expected", "Both", "First", "Second"]
+    yield ""
+    yield from _aligned([heads, *rows])
+    yield ""
+    yield "Categories are unweighted. Both, First, Second: items given that label by both"
+    yield "raters, by the first only, by the second only."
+    if any(text.endswith("*") for text in [interval, *(row[2] for row in rows)]):
+        yield "* Unreliable on such small counts; use --interval-method add-one"
+
+
+def _matrix_rows(result: Agreement, heads: list[str], sides: list[str]) -> list[list[Any]]:
+    table = result._table
+    body = [[side, *row, total] for side, row, total in zip(sides, result.matrix, table.row_sums)]
+    return [["", *heads, "Total"], *body, ["Total", *table.col_sums, table.total]]
+
+
+def _report(result: Agreement, confidence: float = 0.95, method: str = "wald") -> Iterator[str]:
+    yield from _findings(result, confidence, method)
+    if len(result.labels) <= _REPORT_MATRIX_LABELS:
+        names = _names(result.labels)
+        lines = list(_aligned(_matrix_rows(result, names, names)))
+        if _screen_width(lines[0]) > _REPORT_COLUMNS and max(map(len, names)) > 3:
+            keys = [f"#{number}" for number in range(1, len(names) + 1)]
+            sides = [f"{key} {name}" for key, name in zip(keys, names)]
+            lines = list(_aligned(_matrix_rows(result, keys, sides)))
+        yield from ["", _MATRIX_TITLE, *lines]
+
+
+def _html(result: Agreement) -> str:
+    from html import escape
+
+    parts = ["<pre>" + escape("\n".join(_findings(result, 0.95, "wald"))) + "</pre>"]
+    if (size := len(result.labels)) <= _REPORT_MATRIX_LABELS:
+        names, most = _names(result.labels), max(map(max, result.matrix))
+        parts.append(f'<p>{_MATRIX_TITLE}</p><table style="border-collapse:collapse">')
+        for i, row in enumerate(_matrix_rows(result, names, names)):
+            parts.append('<tr style="background:none">')
+            for j, value in enumerate(row):
+                tag, style = "td" if i and j else "th", "padding:0.3em 0.8em;text-align:right"
+                if 0 < i <= size and 0 < j <= size:  # translucent, to suit light and dark themes
+                    style += f";background:rgba(56,132,220,{0.6 * value / most:.2f})"
+                parts.append(f'<{tag} style="{style}">{escape(_escaped(value))}</{tag}>')
+            parts.append("</tr>")
+        parts.append("</table>")
+    # The classes stop a notebook from typesetting labels with dollar signs as formulas.
+    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+
+
+def _spreadsheet_row(cells: Iterable[object]) -> str:
+    """Return a CSV row in which no cell runs as a formula."""
+    texts = map(_escaped, cells)
+    safe = ["'" + t if t.startswith(tuple("=+-@")) and _number(t) is None else t for t in texts]
+    row = io.StringIO()
+    csv.writer(row, lineterminator="").writerow(safe)
+    return row.getvalue()
 
 
 # === Reading ===
@@ -1260,7 +1426,10 @@ _EXAMPLES = """\
 examples:
   kappa.py ratings.csv
   kappa.py study.csv --columns "Coder A,Coder B" --missing NA --overall
-  kappa.py grades.csv --weights linear --labels low,medium,high"""
+  kappa.py grades.csv --weights linear --labels low,medium,high --report
+
+exit status: 0 done, 1 bad usage or input, 3 below --min-kappa"""
+_GATE_TOLERANCE = 1e-9  # rounding must not fail a kappa that is exactly the minimum
 
 
 def _parser() -> Any:
@@ -1293,6 +1462,16 @@ def _parser() -> Any:
         help="the labels to score, in order; for a scale from below zero, write --labels=-1,0,1",
     )
 
+    output = parser.add_argument_group("output")
+    add = output.add_mutually_exclusive_group().add_argument
+    add("--report", action="store_true", help="print intervals, tests and the matrix")
+    add("--json", action="store_true", help="print every figure as JSON")
+    add("--disagreements", action="store_true", help="list the disputed items as CSV")
+    add = output.add_argument
+    add("--confidence", metavar="LEVEL", type=float, help="of the intervals (default: 0.95)")
+    add("--interval-method", choices=_INTERVAL_METHODS, help="add-one is safer on small counts")
+    add("--min-kappa", metavar="X", type=float, help="exit with 3 if overall kappa is below X")
+
     add = parser.add_argument_group("about").add_argument
     add("-h", "--help", action="help", help="show this help")
     add("--version", action="version", version=f"kappa.py {__version__}", help="show the version")
@@ -1316,14 +1495,59 @@ def _say(*messages: str) -> None:
     _write(sys.stderr, (f"kappa.py: {_escaped(message)}" for message in messages))
 
 
+def _disagreements(
+    rows: Iterable[tuple[int, str, str, str]], ratings: _Ratings, result: Agreement
+) -> Iterator[str]:
+    yield "line,id,first,second"
+    scored = set(result.labels)
+    for line, identifier, *spellings in rows:
+        first, second = map(ratings.label_of.get, spellings)
+        if first != second and first in scored and second in scored:
+            yield _spreadsheet_row([line, identifier.strip(), first, second])
+
+
+def _gate(kappa: float, minimum: float | None) -> int:
+    if minimum is None or kappa >= minimum - _GATE_TOLERANCE:
+        return 0
+    verdict = "undefined, so it does not reach" if math.isnan(kappa) else f"{kappa:.10g}, below"
+    _say(f"overall kappa is {verdict} --min-kappa {minimum}")
+    return 3
+
+
 def _run(args: Any) -> int:
+    confidence = 0.95 if args.confidence is None else args.confidence
+    method = args.interval_method or "wald"
+    if args.confidence is not None:
+        _critical_value(confidence)  # refuse a bad level before a long read
+    if args.min_kappa is not None and not -1 <= args.min_kappa <= 1:
+        raise KappaError(f"--min-kappa must be between -1 and 1, such as 0.6, not {args.min_kappa}")
+
+    differing: list[tuple[int, str, str, str]] = []
+
+    def keep_differing(line: int, identifier: str, first: str, second: str) -> None:
+        if first != second:
+            differing.append((line, identifier, first, second))
+
     options = _Options(*(getattr(args, name) for name in _Options._fields))
-    ratings = _read(None if args.file == "-" else args.file, args.labels, options)
+    path = None if args.file == "-" else args.file
+    ratings = _read(path, args.labels, options, keep_differing if args.disagreements else None)
     result = _score(ratings, args.weights)
-    order = ratings.labels or sorted(result.labels)
-    _write(sys.stdout, _classic_lines(result, order, args.overall or args.weights))
+
+    lines: Iterable[str]
+    if args.disagreements:
+        lines = _disagreements(differing, ratings, result)
+    elif args.json:
+        import json
+
+        lines = [json.dumps(result.to_dict(confidence, method), allow_nan=False)]
+    elif args.report or args.confidence or args.interval_method:
+        lines = _report(result, confidence, method)
+    else:
+        overall = args.overall or args.weights or args.min_kappa is not None
+        lines = _classic_lines(result, ratings.labels or sorted(result.labels), overall)
+    _write(sys.stdout, lines)
     _say(*result.notices)
-    return 0
+    return _gate(result.overall.kappa, args.min_kappa)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

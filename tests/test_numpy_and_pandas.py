@@ -1,5 +1,6 @@
 """What people have in a notebook: arrays, Series and crosstabs."""
 
+import json
 import unittest
 
 from kappa import KappaWarning, agreement, agreement_from_table, compute_kappa
@@ -89,3 +90,9 @@ class NumpyAndPandas(Case):
             agreement(frame, frame)
         with self.refuses("single label"):
             agreement(np.eye(2), np.eye(2))
+
+    def test_to_dict_holds_plain_types(self):
+        for labels in (np.array([1, 2]), np.array(["a", "b"]), np.array([0.5, 1], np.float32)):
+            data = agreement(labels, labels, counts=np.array([3, 4])).to_dict(np.float64(0.9))
+            self.assertEqual(repr(data), repr(json.loads(json.dumps(data, allow_nan=False))))
+            self.assertEqual(data["labels"], labels.tolist())

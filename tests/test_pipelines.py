@@ -1,0 +1,101 @@
+"""JSON, the list of disagreements, and the gate."""
+
+import json
+import math
+
+from kappa import agreement, read_agreement
+from tests.support import STUDY, STUDY_SCALE, STUDY_TABLE, FileCase, rows, run
+
+
+class Json(FileCase):
+    def test_the_study(self):
+        flags = ["--labels", ",".join(STUDY_SCALE), "--weights", "linear", "--confidence", 0.9]
+        printed = json.loads(run(STUDY, "--json", *flags)[1])
+        result = read_agreement(STUDY, labels=STUDY_SCALE, weights="linear")
+        self.assertEqual(printed, result.to_dict(confidence=0.9))
+        overall, certain = printed.pop("overall"), printed.pop("by_category")["Certain"]
+        self.assertEqual(
+            printed,
+            {
+                "n": 149,
+                "labels": STUDY_SCALE,
+                "weights": "linear",
+                "confidence": 0.9,
+                "interval_method": "wald",
+                "matrix": STUDY_TABLE,
+                "notices": [],
+            },
+        )
+        keys = {"kappa", "observed", "expected", "se", "se_null", "p_value", "small_counts"}
+        self.assertEqual(set(overall), {*keys, "interval"})
+        self.assertEqual(set(certain), {*overall, "counts"})
+        self.assertEqual(certain["counts"], [38, 6, 46, 59])
+        self.assertAlmostEqual(overall["interval"][0], 0.37973055 - 1.6448536 * 0.05166683, 7)
+
+    def test_undefined_is_null_and_notices_go_both_ways(self):
+        _, out, err = run(self.file("1,a,a\n2,a,a\n"), "--json")
+        printed = json.loads(out)
+        self.assertIsNone(printed["overall"]["kappa"])
+        self.assertEqual(printed["overall"]["interval"], [None, None])
+        self.assertEqual(err, f"kappa.py: {printed['notices'][0]}\n")
+
+    def test_any_label_survives(self):
+        labels = [1, "1", (2, 3), math.inf]
+        data = agreement(labels, labels).to_dict()
+        self.assertEqual(json.loads(json.dumps(data, allow_nan=False)), data)
+        self.assertEqual(data["labels"], ["(2, 3)", "1", 1, "inf"])
+        self.assertEqual(len(data["by_category"]), 4)
+
+    def test_no_matrix_past_the_grid_limit(self):
+        self.assertIsNone(agreement(range(1001), range(1001)).to_dict()["matrix"])
+
+    def test_outputs_exclude_one_another(self):
+        self.assertEqual(run(STUDY, "--json", "--report")[:2], (1, ""))
+        self.assertEqual(run(STUDY, "--json", "--disagreements")[:2], (1, ""))
+
+
+class Disagreements(FileCase):
+    def listed(self, content, *flags):
+        header, *lines = run(self.file(content), "--disagreements", *flags)[1].splitlines()
+        self.assertEqual(header, "line,id,first,second")
+        return lines
+
+    def test_a_line_is_where_its_row_starts(self):
+        content = 'id,a,b\n\n1,x,x\n"2\nb",x,"y, z"\n 3 ,x,y\n4,x,y\n'
+        expected = [r'4,2\nb,x,"y, z"', "6,3,x,y", "7,4,x,y"]
+        self.assertEqual(self.listed(content, "--header"), expected)
+
+    def test_only_scored_items_that_differ_once_cleaned(self):
+        content = "1,3,3.0\n2,3,\n3,3,9\n4,3,4.0\n5,4 ,4\n"
+        self.assertEqual(self.listed(content, "--labels", "3,4"), ["4,4,3,4"])
+
+    def test_no_identifier(self):
+        self.assertEqual(self.listed("a,a\na,b\n"), ["2,,a,b"])
+
+    def test_cells_stay_text(self):
+        content = "a1,-1,+2.5\n@a2,=1+1,-x\n+a3,\t=A1,\x1b\n"
+        expected = ["1,a1,-1,+2.5", "2,'@a2,'=1+1,'-x", r"3,'+a3,'=A1,\x1b"]
+        self.assertEqual(self.listed(content, "--no-header"), expected)
+
+
+class Gate(FileCase):
+    def test_the_unrounded_kappa_decides_with_any_output(self):
+        for output in ([], ["--report"], ["--json"], ["--disagreements"]):
+            status, passed, err = run(STUDY, "--min-kappa", 0.2, *output)
+            self.assertEqual((status, err), (0, ""))
+            status, failed, err = run(STUDY, "--min-kappa", 0.21, *output)
+            self.assertEqual((status, failed), (3, passed))
+            self.assertRegex(err, r"0\.2079.*0\.21")
+
+    def test_exactly_the_minimum_passes(self):
+        pairs = [("a", "a"), ("b", "b")] * 7 + [("a", "b"), ("b", "a")] * 3  # (0.7 - 0.5) / 0.5
+        status, out, _ = run(self.file(rows(pairs=pairs)), "--min-kappa", 0.4)
+        self.assertEqual(status, 0)
+        self.assertIn("Overall kappa: 0.40", out)
+
+    def test_undefined_fails(self):
+        self.assertEqual(run(self.file("1,a,a\n"), "--min-kappa", -1)[0], 3)
+
+    def test_a_minimum_that_is_no_kappa(self):
+        for minimum in ("60", "nan"):
+            self.assertEqual(run(STUDY, "--min-kappa", minimum)[:2], (1, ""))

@@ -1,0 +1,88 @@
+"""The report, in a terminal and in a notebook."""
+
+import html
+import re
+
+from kappa import agreement, agreement_from_table, read_agreement
+from tests.support import STUDY, STUDY_TABLE, Case, run
+
+
+class Report(Case):
+    def test_the_study(self):
+        # Kappa and its standard error are vcd's; Certain's row is statsmodels'.
+        status, out, err = run(STUDY, "--report")
+        self.assertEqual((status, out, err), (0, repr(read_agreement(STUDY)) + "\n", ""))
+        for line in (
+            "Items scored +149",
+            "Overall kappa +0.208",
+            r"95% interval +0.109 to 0.307 \(wald\)",
+            "Standard error +0.050",
+            "p-value.* < 0.0001",
+            "Band +fair.*Landis and Koch.*",
+            "Certain +0.337 +0.210 to 0.463 +0.651 +0.474 +38 +6 +46",
+            "Probable +33 +0 +3 +11 +47",
+            "Total +84 +17 +11 +37 +149",
+        ):
+            self.assertRegex(out, f"(?m)^{line}$")
+        self.assertNotIn("*", out)
+
+    def test_interval_flags_imply_it(self):
+        self.assertRegex(run(STUDY, "--confidence", 0.99)[1], "99% interval +0.078 to 0.338")
+        self.assertIn("(add-one)", run(STUDY, "--interval-method", "add-one")[1])
+
+    def test_bands_go_by_two_decimals(self):
+        for thousandths, band in [
+            (-6, "poor"),
+            (-4, "slight"),
+            (204, "slight"),
+            (206, "fair"),
+            (400, "fair"),
+            (600, "moderate"),
+            (804, "substantial"),
+            (806, "almost perfect"),
+        ]:
+            agree, differ = 1000 + thousandths, 1000 - thousandths
+            result = agreement_from_table([[agree, differ], [differ, agree]])
+            self.assertRegex(repr(result), f"Band +{band},")
+
+    def test_small_counts_are_marked(self):
+        report = repr(agreement_from_table([[10, 0], [0, 10]]))
+        self.assertIn("1.000 to 1.000* (wald)", report)
+        self.assertIn("--interval-method add-one", report)
+
+    def test_undefined_has_no_band_and_no_mark(self):
+        report = repr(agreement_from_table([[9]]))
+        self.assertRegex(report, "Overall kappa +undefined")
+        self.assertNotRegex(report, r"Band|nan|\*")
+
+    def test_the_matrix_fits_up_to_twelve_labels(self):
+        labels = [f"label {letter}" for letter in "abcdefghijklm"]
+        twelve = repr(agreement(labels[:12], labels[:12]))
+        self.assertLessEqual(max(map(len, twelve.splitlines())), 80)
+        self.assertRegex(twelve, "#12 label l( +0){11} +1 +1\n")
+        thirteen = agreement(labels, labels)
+        self.assertNotIn("matrix", repr(thirteen) + thirteen._repr_html_())
+
+    def test_wide_characters_stay_aligned(self):
+        lines = repr(agreement(["\u732b", "ab"], ["\u732b", "ab"])).splitlines()
+        self.assertEqual(lines[-3:-1], ["ab      1   0      1", "\u732b      0   1      1"])
+
+    def test_html_is_the_same_text_and_a_shaded_table(self):
+        result = agreement_from_table(STUDY_TABLE)
+        page = result._repr_html_()
+        text = html.unescape(re.search("(?s)<pre>(.*)</pre>", page)[1])
+        self.assertEqual(text, repr(result).partition("\n\nConfusion matrix")[0])
+        shades = sorted((int(n), float(a)) for a, n in re.findall(r'([\d.]+)\)">(\d+)<', page))
+        self.assertEqual([n for n, _ in shades], sorted(n for row in STUDY_TABLE for n in row))
+        self.assertEqual(shades, sorted(shades, key=lambda shade: shade[1]))
+        self.assertLess(shades[0][1], shades[-1][1])
+
+    def test_labels_stay_text(self):
+        result = agreement(["<script>", "\x1b[2J"], ["<script>", "\x1b[2J"])
+        self.assertNotRegex(result._repr_html_(), "<script>|\x1b")
+        self.assertIn("&lt;script&gt;", result._repr_html_())
+        self.assertNotIn("\x1b", repr(result))
+
+    def test_an_estimate(self):
+        estimate = agreement_from_table([[20, 5], [10, 15]]).overall
+        self.assertEqual(repr(estimate), "Estimate(kappa=0.400, observed=0.700, expected=0.500)")
