@@ -163,7 +163,7 @@ def _likeness(label: _Label) -> object:
         text = "".join(unicodedata.normalize("NFKC", label).casefold().split())
         if not text.isprintable():
             text = "".join(c for c in text if unicodedata.category(c) not in ("Cc", "Cf"))
-        label = text.replace("\ufe0f", "").removesuffix(".")  # U+FE0F only picks an emoji style
+        label = text.replace("\ufe0f", "").strip('"').removesuffix(".")  # U+FE0F: emoji style
     number = _number(label)
     return str(label) if number is None else number
 
@@ -172,7 +172,7 @@ def _is_no_answer(label: _Label) -> bool:
     return isinstance(label, str) and bool(_NO_ANSWER.fullmatch(label.strip().lower()))
 
 
-def _label_notices(firsts: Set[_Label], seconds: Set[_Label]) -> Iterator[str]:
+def _label_notices(firsts: Set[_Label], seconds: Set[_Label], items: float) -> Iterator[str]:
     """Point out what is suspect in the labels that each rater used. Nothing is changed."""
     labels = sorted(firsts | seconds, key=str)
     by_likeness: dict[object, list[_Label]] = {}
@@ -197,6 +197,8 @@ def _label_notices(firsts: Set[_Label], seconds: Set[_Label]) -> Iterator[str]:
             "the raters share no label: the columns may be wrong (see --columns and --delimiter), "
             "or the data has one row per rating (item,rater,label) instead of one per item"
         )
+    elif items >= 10 and min(sizes := (len(firsts), len(seconds))) * 2 <= max(sizes) == items:
+        yield "one rater never repeats a label: if those are identifiers, use --columns"
 
 
 # === Tables ===
@@ -332,7 +334,7 @@ def _tabulate(
     table = _Table(order, cells)
     firsts = set(itertools.compress(order, table.row_sums))
     seconds = set(itertools.compress(order, table.col_sums))
-    return table, [*notices, *_label_notices(firsts, seconds)]
+    return table, [*notices, *_label_notices(firsts, seconds, table.total)]
 
 
 def _has_margins(grid: list[list[_Count]]) -> bool:
@@ -623,7 +625,7 @@ class Agreement:
             self.notices.append(_UNDEFINED)
         used = set(table.used)
         if unused := [label for index, label in enumerate(table.labels) if index not in used]:
-            self.notices.append(f"kappa is undefined for {_listing(unused)}: on no scored item")
+            self.notices.append(f"no scored item has {_listing(unused)}: its kappa is undefined")
 
     @cached_property
     def by_category(self) -> dict[_Label, Estimate]:
@@ -821,7 +823,7 @@ def _findings(result: Agreement, confidence: float, method: str) -> Iterator[str
             _fixed(estimate.expected, 3),
             *map(str, estimate._table.two_by_two(0)[:3]),
         ]
-        for name, estimate in zip(_names(result.labels), result.by_category.values())
+        for name, estimate in zip(_names(result._table.labels), result.by_category.values())
     ]
     heads = ["Category", "Kappa", f"{level} ", "Observed", "Expected", "Both", "First", "Second"]
     yield ""
@@ -842,7 +844,7 @@ def _matrix_rows(result: Agreement, heads: list[str], sides: list[str]) -> list[
 def _report(result: Agreement, confidence: float = 0.95, method: str = "wald") -> Iterator[str]:
     yield from _findings(result, confidence, method)
     if len(result.labels) <= _REPORT_MATRIX_LABELS:
-        names = _names(result.labels)
+        names = _names(result._table.labels)
         lines = list(_aligned(_matrix_rows(result, names, names)))
         if _screen_width(lines[0]) > _REPORT_COLUMNS and max(map(len, names)) > 3:
             keys = [f"#{number}" for number in range(1, len(names) + 1)]
@@ -856,7 +858,7 @@ def _html(result: Agreement) -> str:
 
     parts = ["<pre>" + escape("\n".join(_findings(result, 0.95, "wald"))) + "</pre>"]
     if (size := len(result.labels)) <= _REPORT_MATRIX_LABELS:
-        names, most = _names(result.labels), max(map(max, result.matrix))
+        names, most = _names(result._table.labels), max(map(max, result.matrix))
         parts.append(f'<p>{_MATRIX_TITLE}</p><table style="border-collapse:collapse">')
         for i, row in enumerate(_matrix_rows(result, names, names)):
             parts.append('<tr style="background:none">')
@@ -961,7 +963,7 @@ def _blocks(file: TextIO) -> Iterator[str]:
     line = 1
     while block := file.read(_BLOCK_CHARACTERS):
         block += file.readline(_MAX_CHARACTERS + 1)
-        block = block.removeprefix("\ufeff").removesuffix("\n")
+        block = block.removeprefix("\ufeff" if line == 1 else "").removesuffix("\n")
         line += block.count("\n") + 1
         if len(block) - block.rfind("\n") - 1 > _MAX_CHARACTERS:
             raise KappaError(f"line {line - 1}: over {_MAX_CHARACTERS:,} characters; shorten it")
@@ -994,13 +996,13 @@ def _sample(blocks: Iterable[str], delimiter: str) -> _Sample:
     start = end = characters = 0
     try:
         for record, cells in enumerate(reader):
-            if len(rows) >= 2 and (end >= _SAMPLE_LINES or characters >= _SAMPLE_CHARACTERS):
-                return _Sample(delimiter, rows, None)
             start, end = end + 1, reader.line_num
             text = "".join(cells)
             characters += len(text) + len(cells)
             if text.strip():
                 rows.append(_Row(record, start, list(map(str.strip, cells))))
+            if len(rows) >= 2 and (end >= _SAMPLE_LINES or characters >= _SAMPLE_CHARACTERS):
+                return _Sample(delimiter, rows, None)
     except csv.Error:
         return _Sample(delimiter, rows, f"line {end + 1}: {_LONG_CELL}")
     return _Sample(delimiter, rows, f"line {start}: {_UNCLOSED}" if cells else None)
@@ -1192,6 +1194,8 @@ def _layout(samples: list[_Sample], options: _Options) -> tuple[_Layout, list[st
             f"skipped line {top.line} as a header, comparing {_quoted(names[0])} with "
             f"{_quoted(names[1])}; --no-header counts it as an item"
         )
+    if header and len(table) > 3 and _is_header(table[1:], columns, options.ignore_case):
+        notices.append(f"line {table[1].line} is counted as an item; if it is a header, delete it")
     skip = top.record + bool(header)
     return _Layout(delimiter, skip, usual, width, columns, names if header else ()), notices
 
@@ -1228,7 +1232,8 @@ def _count(
             if not text.strip():
                 empty += 1
                 continue
-            if len(row) > width and "".join(row[width:]).strip():
+            # Ratings pushed to the right can land in a spare column, so look there too.
+            if len(row) > width and "".join(row[max(columns.identifier or 0, a, b) + 1 :]).strip():
                 raise KappaError(
                     f"line {line}: {len(row):,} cells, expected {width}; "
                     f"put quotes around a cell that contains {layout.delimiter!r}"

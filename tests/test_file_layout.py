@@ -76,6 +76,10 @@ class Headers(FileCase):
         self.assert_reads(HEADER + rows(), [("first", "second"), *PAIRS], header=False)
         self.assert_refused(HEADER + rows(), "True, False or None", header=0)
 
+    def test_a_second_header_row(self):
+        content, pairs = "Study,wave 2,March\n" + HEADER + rows(), [("first", "second"), *PAIRS]
+        self.assert_reads(content, pairs, "line 2 is counted as an item", header=True)
+
     def test_joined_exports(self):
         pairs = [*PAIRS, ("first", "second"), *PAIRS]
         self.assert_reads((HEADER + rows()) * 2, pairs, SKIPPED, "come up again")
@@ -98,6 +102,12 @@ class Columns(FileCase):
 
     def test_wrong_columns_get_a_notice(self):
         self.assert_notices(self.read(rows("{i},R1,{a}\n{i},R2,{b}\n")), "one row per rating")
+        self.assert_notices(self.read(rows("1,2,{i}\n")), "identifiers.*--columns")
+
+    def test_ratings_shifted_into_a_spare_column(self):
+        content = "id,text,a,b,note\n" + rows("{i},text,{a},{b},\n")
+        self.assert_refused(content + "13,one, two,no,no,\n", "line 14: 6 cells", columns="a,b")
+        self.assert_reads(content + "13,text,no,no,,\n", [*PAIRS, ("no", "no")], columns="a,b")
 
     def test_never_guessed(self):
         self.assert_refused(WIDE, "3 'Coder A', 4 'note', 5 'Coder B'.*--columns")
