@@ -1560,6 +1560,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return _run(_parser().parse_args(argv))
     except SystemExit as stop:  # argparse has printed the help, the version or a usage error
+        _write(sys.stdout, [])  # flush now, while a closed pipe can still end quietly
         return int(stop.code or 0)
     except KappaError as error:
         _say(f"error: {error}")

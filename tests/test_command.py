@@ -94,5 +94,6 @@ class RealProcess(FileCase):
         reading, writing = os.pipe()
         os.close(reading)
         self.addCleanup(os.close, writing)
-        self.assertEqual(self.launch(STUDY, stdout=writing), (0, None, ""))
-        self.assertEqual(self.launch("--help", stdout=writing), (0, None, ""))
+        buffered = {**os.environ, "PYTHONUNBUFFERED": ""}
+        for argument in (STUDY, "--help"):
+            self.assertEqual(self.launch(argument, stdout=writing, env=buffered), (0, None, ""))
