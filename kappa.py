@@ -204,13 +204,15 @@ def _label_notices(firsts: Set[_Label], seconds: Set[_Label], items: float) -> I
 # === Tables ===
 
 _Count = Any  # an int; only compute_kappa lets a float proportion in
-_Pairs = dict[tuple[_Label, _Label], _Count]
+_Pairs = list[tuple[_Label, _Label, _Count]]  # first, second, count; a pair may come twice
+
+_TWO_BY_TWO = ((0, 0), (0, 1), (1, 0), (1, 1))
 
 
 class _Table:
-    """Counts by (row, column) position in `labels`. Only the filled cells are stored."""
+    """Counts by (row, column) position in `labels`. Empty cells need not be stored."""
 
-    def __init__(self, labels: list[_Label], cells: dict[tuple[int, int], _Count]) -> None:
+    def __init__(self, labels: Sequence[_Label], cells: dict[tuple[int, int], _Count]) -> None:
         self.labels = labels
         self.cells = cells
         self.size = len(labels)
@@ -233,8 +235,7 @@ class _Table:
 
     def category(self, position: int) -> _Table:
         """Return the table of "this label or not"."""
-        cells = zip([(0, 0), (0, 1), (1, 0), (1, 1)], self.two_by_two(position))
-        return _Table([True, False], {cell: count for cell, count in cells if count})
+        return _Table((True, False), dict(zip(_TWO_BY_TWO, self.two_by_two(position))))
 
 
 def _plain(value: Any) -> Any:
@@ -281,7 +282,7 @@ def _distinct(labels: Iterable[_Label]) -> list[_Label]:
 
 def _count_pairs(items: Iterable[tuple[_Label, _Label, _Count]]) -> tuple[_Pairs, list[str]]:
     """Add up (first, second, count) items, skipping those with a missing rating."""
-    pairs: _Pairs = {}
+    counts: dict[tuple[_Label, _Label], _Count] = {}
     skipped = 0
     for first, second, count in items:
         try:
@@ -292,7 +293,8 @@ def _count_pairs(items: Iterable[tuple[_Label, _Label, _Count]]) -> tuple[_Pairs
         if _is_missing(first) or _is_missing(second):
             skipped += count
         else:
-            pairs[first, second] = pairs.get((first, second), 0) + count
+            counts[first, second] = counts.get((first, second), 0) + count
+    pairs = [(first, second, count) for (first, second), count in counts.items()]
     return pairs, [f"skipped {_counted(skipped, 'item')} with a missing rating"] if skipped else []
 
 
@@ -314,17 +316,19 @@ def _tabulate(
     pairs: _Pairs, labels: Iterable[_Label] | None, weighted: bool
 ) -> tuple[_Table, list[str]]:
     """Lay pair counts out in label order, leaving out unlisted labels; return notices too."""
-    if not any(pairs.values()):
+    if not any(count for _, _, count in pairs):
         raise KappaError("nothing to score: no item has two ratings")
-    found = dict.fromkeys(itertools.chain.from_iterable(pairs))
+    found = {pair[rater]: None for rater in (0, 1) for pair in pairs}
     order, notices = _ordered(found, weighted) if labels is None else (_distinct(labels), [])
     position = {label: index for index, label in enumerate(order)}
-    cells, left_out = {}, 0
-    for (first, second), count in pairs.items():
-        if first not in position or second not in position:
+    cells: dict[tuple[int, int], _Count] = {}
+    left_out = 0
+    for first, second, count in pairs:
+        row, col = position.get(first), position.get(second)
+        if row is None or col is None:
             left_out += count
         elif count:
-            cells[position[first], position[second]] = count
+            cells[row, col] = cells.get((row, col), 0) + count
     unlisted = _listing(label for label in found if label not in position)
     if not cells:
         raise KappaError(f"nothing to score: every item has a label not in --labels: {unlisted}")
@@ -451,8 +455,7 @@ def _kappa(table: _Table, weighting: _Weighting) -> tuple[float, float, float]:
     if not 1e-100 < table.total < 1e100:
         raise KappaError("the counts are too large or too small for floating point; scale them")
     if table.size == 2:  # the first label's figures, so that a tie is not rounded a third way
-        counts = (table.count(row, col) for row in (0, 1) for col in (0, 1))
-        observed, expected = _two_label_agreement(*counts)
+        observed, expected = _two_label_agreement(*[table.count(*cell) for cell in _TWO_BY_TWO])
     else:
         observed, expected = _weighted_agreement(table, weighting)
     if expected >= 1:
@@ -539,7 +542,7 @@ def _for_json(value: Any) -> Any:
     return plain if type(plain) in (bool, int, float) else str(value)
 
 
-def _names(labels: list[_Label]) -> list[str]:
+def _names(labels: Sequence[_Label]) -> list[str]:
     """Return a different text for each label, even where 1 and "1" are both labels."""
     texts = [str(label) for label in labels]
     return texts if len(set(texts)) == len(texts) else [repr(_plain(label)) for label in labels]
@@ -1240,13 +1243,15 @@ def _count(
                 )
             identifier, first, second = columns.pick(row)
             if first.strip() or second.strip():
-                seconds = counts.setdefault(first, {})
+                if first not in counts:
+                    counts[first] = {}
+                    first_line.setdefault(first, line)
+                seconds = counts[first]
                 pairs += second not in seconds
                 seconds[second] = seconds.get(second, 0) + 1
             else:  # kept off the quick path, which would take bare separators for such an item
                 first = second = ""
                 unrated += 1
-            first_line.setdefault(first, line)
             first_line.setdefault(second, line)
             if len(first_line) - ("" in first_line) > _MAX_LABELS or pairs > _MAX_PAIRS:
                 raise KappaError(
@@ -1316,13 +1321,12 @@ def _parse(
     label_of, listed, merges = _clean(first_line, listed, options)
     notices += spanning + merges
 
-    pairs: _Pairs = {}
+    pairs: _Pairs = []
     skipped = 0
     for first, seconds in counts.items():
         for second, count in seconds.items():
             if first in label_of and second in label_of:
-                pair = label_of[first], label_of[second]
-                pairs[pair] = pairs.get(pair, 0) + count
+                pairs.append((label_of[first], label_of[second], count))
             else:
                 skipped += count
     if not pairs:
@@ -1334,7 +1338,7 @@ def _parse(
             f"{first_line[missing[0]]})" + "; --keep-blank counts blank as a category" * blank
         )
     names = tuple(_tidy(name, options.ignore_case) for name in layout.names)
-    if names in pairs:
+    if names and any(pair[:2] == names for pair in pairs):
         notices.append(
             f"the header's names ({_listing(names)}) come up again and are counted as ratings; "
             "if two files were joined, delete the repeated header"
