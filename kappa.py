@@ -1068,8 +1068,8 @@ def _fit(sample: _Sample) -> tuple[float, bool]:
 
 
 def _menu(row: _Row) -> str:
-    numbered = itertools.islice(enumerate(row.cells, 1), min(_extent(row), 1_000))
-    return _examples([f"{number} {_quoted(cell)}" for number, cell in numbered], 40)
+    shown = [f"{number} {_quoted(cell)}" for number, cell in enumerate(row.cells[:100], 1)]
+    return ", ".join(shown) + (", ..." if len(row.cells) > len(shown) else "")
 
 
 def _column_index(choice: str, row: _Row, width: int) -> int:
@@ -1098,7 +1098,7 @@ def _choose_columns(choices: list[str] | None, row: _Row, width: int) -> _Column
 def _identifier_signs(identifier: str, others: list[str]) -> tuple[bool, bool]:
     """Return whether an identifier matches the next one, and whether it breaks their pattern."""
     shape, *shapes = (re.sub(r"\d+", "0", text) for text in [identifier, *filter(None, others)])
-    matches = "0" in shape and shapes[:1] in ([], [shape])
+    matches = "0" in shape and (not others or shapes[:1] == [shape])
     numbered = bool(shapes) and all("0" in other for other in shapes)
     return matches, numbered and ("0" not in shape or len(set(shapes)) == 1)
 

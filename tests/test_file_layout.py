@@ -57,6 +57,7 @@ class Headers(FileCase):
         self.assert_reads(HEADER + rows("{a}{b},{a},{b}\n"), PAIRS, SKIPPED)
         self.assert_reads("first,second\n" + rows("{a},{b}\n"), PAIRS, SKIPPED)
         self.assert_reads("first,second\n1,1\n2,2\n", [("1", "1"), ("2", "2")], SKIPPED)
+        self.assert_reads("V1,V2,V3\n" + rows(",{a},{b}\n"), PAIRS, "as a header")
         for header in ("V1,V2,V3\n", ",0,1\n"):
             self.assert_reads(header + rows(pairs=PAIRS[:3]), PAIRS[:3], "as a header")
 
