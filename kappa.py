@@ -192,12 +192,13 @@ def _label_notices(firsts: Set[_Label], seconds: Set[_Label], items: float) -> I
             f"counted {_listing(no_answers)} like any other label; "
             "if that means no rating, --missing TEXT skips such items"
         )
+    fewer, more = sorted([len(firsts), len(seconds)])
     if firsts.isdisjoint(seconds):
         yield (
             "the raters share no label: the columns may be wrong (see --columns and --delimiter), "
             "or the data has one row per rating (item,rater,label) instead of one per item"
         )
-    elif items >= 10 and min(sizes := (len(firsts), len(seconds))) * 2 <= max(sizes) == items:
+    elif items >= 10 and more == items and fewer <= items / 2:
         yield "one rater never repeats a label: if those are identifiers, use --columns"
 
 
@@ -206,6 +207,7 @@ def _label_notices(firsts: Set[_Label], seconds: Set[_Label], items: float) -> I
 _Count = Any  # an int; only compute_kappa lets a float proportion in
 _Pairs = list[tuple[_Label, _Label, _Count]]  # first, second, count; a pair may come twice
 
+_EMPTY_TABLE = "nothing to score: the table holds no items"
 _TWO_BY_TWO = ((0, 0), (0, 1), (1, 0), (1, 1))
 
 
@@ -280,6 +282,10 @@ def _distinct(labels: Iterable[_Label]) -> list[_Label]:
     return listed
 
 
+def _skipped(items: _Count) -> str:
+    return f"skipped {_counted(items, 'item')} with a missing rating"
+
+
 def _count_pairs(items: Iterable[tuple[_Label, _Label, _Count]]) -> tuple[_Pairs, list[str]]:
     """Add up (first, second, count) items, skipping those with a missing rating."""
     counts: dict[tuple[_Label, _Label], _Count] = {}
@@ -295,7 +301,7 @@ def _count_pairs(items: Iterable[tuple[_Label, _Label, _Count]]) -> tuple[_Pairs
         else:
             counts[first, second] = counts.get((first, second), 0) + count
     pairs = [(first, second, count) for (first, second), count in counts.items()]
-    return pairs, [f"skipped {_counted(skipped, 'item')} with a missing rating"] if skipped else []
+    return pairs, [_skipped(skipped)] if skipped else []
 
 
 def _side_by_side(first: Any, second: Any, counts: Any) -> Iterator[tuple[_Label, _Label, int]]:
@@ -349,7 +355,7 @@ def _crosstab_pairs(crosstab: Any, whole: bool) -> tuple[_Pairs, list[str]]:
     rows, cols = list(crosstab.index), list(crosstab.columns)
     grid = [[_as_count(value, whole) for value in row] for row in crosstab.to_numpy().tolist()]
     if not any(map(any, grid)):
-        raise KappaError("nothing to score: the table holds no items")
+        raise KappaError(_EMPTY_TABLE)
     if set(rows).isdisjoint(cols):
         raise KappaError(
             "the table's rows and columns share no label; pass .to_numpy() to match by position"
@@ -379,7 +385,7 @@ def _plain_table(table: Any, labels: Iterable[_Label] | None, whole: bool) -> _T
             if count := _as_count(value, whole):
                 cells[row, col] = count
     if not cells:
-        raise KappaError("nothing to score: the table holds no items")
+        raise KappaError(_EMPTY_TABLE)
     names = _distinct(range(len(grid)) if labels is None else labels)
     if len(names) != len(grid):
         raise KappaError(f"labels must name the table's {len(grid)} rows, but has {len(names)}")
@@ -549,7 +555,10 @@ def _names(labels: Sequence[_Label]) -> list[str]:
 
 
 class Estimate:
-    """One `kappa`, with its `observed` and `expected` agreement. An undefined kappa is NaN."""
+    """One `kappa`, with its `observed` and `expected` agreement, and its uncertainty on demand.
+
+    Where kappa is undefined, it and its uncertainty are NaN.
+    """
 
     def __init__(self, table: _Table, weights: str | None = None) -> None:
         self._table = table
@@ -958,57 +967,7 @@ class _Ratings(NamedTuple):
 _Visitor = Callable[[int, str, str, str], None]  # line, identifier, first, second
 
 
-# --- Text and rows ---
-
-
-def _blocks(file: TextIO) -> Iterator[str]:
-    """Yield whole lines, many at a time, so that checking them costs nothing per row."""
-    line = 1
-    while block := file.read(_BLOCK_CHARACTERS):
-        block += file.readline(_MAX_CHARACTERS + 1)
-        block = block.removeprefix("\ufeff" if line == 1 else "").removesuffix("\n")
-        line += block.count("\n") + 1
-        if len(block) - block.rfind("\n") - 1 > _MAX_CHARACTERS:
-            raise KappaError(f"line {line - 1}: over {_MAX_CHARACTERS:,} characters; shorten it")
-        if "\0" in block:
-            raise KappaError(f"it holds NUL characters, so the encoding is wrong; {_ENCODINGS}")
-        yield block + "\n"
-
-
-def _reader(blocks: Iterable[str], delimiter: str) -> Any:
-    """Return a csv reader whose last row is empty, unless a quote was left open."""
-    # strict=True would find an open quote too, but also refuses `"Hi" she said` in a TSV.
-    parts: Iterable[Iterable[str]] = itertools.chain(map(io.StringIO, blocks), [[""]])
-    return csv.reader(
-        itertools.chain.from_iterable(parts), delimiter=delimiter, skipinitialspace=True
-    )
-
-
-def _replay(head: list[str], blocks: Iterator[str]) -> Iterator[str]:
-    """Yield the blocks from the start, keeping them in `head`, since a pipe cannot seek."""
-    yield from head
-    for block in blocks:
-        head.append(block)
-        yield block
-
-
-def _sample(blocks: Iterable[str], delimiter: str) -> _Sample:
-    reader = _reader(blocks, delimiter)
-    rows: list[_Row] = []
-    cells: list[str] = []
-    start = end = characters = 0
-    try:
-        for record, cells in enumerate(reader):
-            start, end = end + 1, reader.line_num
-            text = "".join(cells)
-            characters += len(text) + len(cells)
-            if text.strip():
-                rows.append(_Row(record, start, list(map(str.strip, cells))))
-            if len(rows) >= 2 and (end >= _SAMPLE_LINES or characters >= _SAMPLE_CHARACTERS):
-                return _Sample(delimiter, rows, None)
-    except csv.Error:
-        return _Sample(delimiter, rows, f"line {end + 1}: {_LONG_CELL}")
-    return _Sample(delimiter, rows, f"line {start}: {_UNCLOSED}" if cells else None)
+# --- Options and spellings ---
 
 
 def _delimiters(given: str | None) -> str:
@@ -1037,6 +996,58 @@ def _tidy(spelling: str, ignore_case: bool) -> str:
 def _without_point_zero(label: str) -> str:
     whole, point, zeros = label.partition(".")
     return whole if point and set(zeros) == {"0"} and _number(whole) is not None else label
+
+
+# --- Text and rows ---
+
+
+def _blocks(file: TextIO) -> Iterator[str]:
+    """Yield whole lines, many at a time, so that checking them costs nothing per row."""
+    line = 1
+    while block := file.read(_BLOCK_CHARACTERS):
+        block += file.readline(_MAX_CHARACTERS + 1)
+        block = block.removeprefix("\ufeff" if line == 1 else "").removesuffix("\n")
+        line += block.count("\n") + 1
+        if len(block) - block.rfind("\n") - 1 > _MAX_CHARACTERS:
+            raise KappaError(f"line {line - 1}: over {_MAX_CHARACTERS:,} characters; shorten it")
+        if "\0" in block:
+            raise KappaError(f"it holds NUL characters, so the encoding is wrong; {_ENCODINGS}")
+        yield block + "\n"
+
+
+def _reader(blocks: Iterable[str], delimiter: str) -> Any:
+    """Return a csv reader whose last row is empty, unless a quote was left open."""
+    # strict=True would find an open quote too, but also refuses `"Hi" she said` in a TSV.
+    parts: Iterable[Iterable[str]] = itertools.chain(map(io.StringIO, blocks), [[""]])
+    lines = itertools.chain.from_iterable(parts)
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+
+
+def _replay(head: list[str], blocks: Iterator[str]) -> Iterator[str]:
+    """Yield the blocks from the start, keeping them in `head`, since a pipe cannot seek."""
+    yield from head
+    for block in blocks:
+        head.append(block)
+        yield block
+
+
+def _sample(blocks: Iterable[str], delimiter: str) -> _Sample:
+    reader = _reader(blocks, delimiter)
+    rows: list[_Row] = []
+    cells: list[str] = []
+    start = end = characters = 0
+    try:
+        for record, cells in enumerate(reader):
+            start, end = end + 1, reader.line_num
+            text = "".join(cells)
+            characters += len(text) + len(cells)
+            if text.strip():
+                rows.append(_Row(record, start, list(map(str.strip, cells))))
+            if len(rows) >= 2 and (end >= _SAMPLE_LINES or characters >= _SAMPLE_CHARACTERS):
+                return _Sample(delimiter, rows, None)
+    except csv.Error:
+        return _Sample(delimiter, rows, f"line {end + 1}: {_LONG_CELL}")
+    return _Sample(delimiter, rows, f"line {start}: {_UNCLOSED}" if cells else None)
 
 
 # --- Step 1, layout: every guess, made once, from the sample ---
@@ -1159,7 +1170,29 @@ def _find_table(
     return table, columns, options.header or _is_header(table, columns, options.ignore_case)
 
 
+def _layout_notices(
+    titles: list[str], line: int, names: tuple[str, str], header: bool | None, told: bool
+) -> Iterator[str]:
+    """Say what was guessed about the table that starts on `line`. `told` is the user's word."""
+    if titles:
+        yield (
+            f"skipped {_counted(len(titles), 'row')} above the table, "
+            f"which starts on line {line}: {_listing(titles)}"
+        )
+    if header is None:
+        yield (
+            f"line {line} ({_listing(names)}) is counted as an item, but may be a header; "
+            "--header skips it, --no-header keeps it"
+        )
+    elif header and not told:
+        yield (
+            f"skipped line {line} as a header, comparing {_quoted(names[0])} with "
+            f"{_quoted(names[1])}; --no-header counts it as an item"
+        )
+
+
 def _layout(samples: list[_Sample], options: _Options) -> tuple[_Layout, list[str]]:
+    """Decide how to read the file, given its start as each delimiter cuts it."""
     delimiter, rows, fault = max(samples, key=_fit)
     if fault or not rows:
         raise KappaError(fault or "it is empty")
@@ -1180,27 +1213,14 @@ def _layout(samples: list[_Sample], options: _Options) -> tuple[_Layout, list[st
             f"it has {width:,} columns: {_menu(top)}; "
             "choose the raters with --columns A,B or --columns ID,A,B, by name or number"
         )
-
-    notices = []
-    if titles := [delimiter.join(row.cells[: _extent(row)]) for row in rows[: -len(table)]]:
-        notices.append(
-            f"skipped {_counted(len(titles), 'row')} above the table, "
-            f"which starts on line {top.line}: {_listing(titles)}"
-        )
-    if header is None:
-        notices.append(
-            f"line {top.line} ({_listing(names)}) is counted as an item, but may be a header; "
-            "--header skips it, --no-header keeps it"
-        )
-    elif header and options.header is None and all(map(str.isdecimal, choices or [])):
-        notices.append(
-            f"skipped line {top.line} as a header, comparing {_quoted(names[0])} with "
-            f"{_quoted(names[1])}; --no-header counts it as an item"
-        )
+    skip = top.record + bool(header)
+    layout = _Layout(delimiter, skip, usual, width, columns, names if header else ())
+    told = options.header is not None or not all(map(str.isdecimal, choices or []))
+    titles = [delimiter.join(row.cells[: _extent(row)]) for row in rows[: -len(table)]]
+    notices = list(_layout_notices(titles, top.line, names, header, told))
     if header and len(table) > 3 and _is_header(table[1:], columns, options.ignore_case):
         notices.append(f"line {table[1].line} is counted as an item; if it is a header, delete it")
-    skip = top.record + bool(header)
-    return _Layout(delimiter, skip, usual, width, columns, names if header else ()), notices
+    return layout, notices
 
 
 # --- Step 2, count: the only code that runs per row ---
@@ -1288,21 +1308,44 @@ def _clean(
     absent = [str(value) for value in values]
     tidy = {raw: _tidy(raw, options.ignore_case) for raw in [*spellings, *listed, *absent]}
     known = set(tidy.values())
-    merged = {text: whole for text in known if (whole := _without_point_zero(text)) in known}
-    missing = {merged.get(tidy[raw], tidy[raw]) for raw in absent}
-    if not options.keep_blank:
-        missing.add("")
-    label = {raw: merged.get(text, text) for raw, text in tidy.items()}
+    label = {
+        raw: whole if (whole := _without_point_zero(text)) in known else text
+        for raw, text in tidy.items()
+    }
+    missing = {label[raw] for raw in absent} | (set() if options.keep_blank else {""})
     label_of = {raw: label[raw] for raw in spellings if label[raw] not in missing}
 
-    forms = Counter(merged.get(text, text) for text in {tidy[raw] for raw in label_of})
-    merges = {
-        f"{_quoted(tidy[raw])} as {_quoted(label[raw])}"
-        for raw in label_of
-        if tidy[raw] != label[raw] and forms[label[raw]] > 1
-    }
-    notice = f"merged two spellings of a whole number, counting {_examples(sorted(merges), 3)}"
+    forms = {tidy[raw]: label[raw] for raw in label_of}
+    spelled = Counter(forms.values())
+    merges = [
+        f"{_quoted(a)} as {_quoted(b)}" for a, b in forms.items() if a != b and spelled[b] > 1
+    ]
+    notice = f"merged two spellings of a whole number, counting {_examples(merges, 3)}"
     return label_of, [label[raw] for raw in listed], [notice] if merges else []
+
+
+def _labelled_pairs(
+    counts: dict[str, dict[str, int]], first_line: dict[str, int], label_of: dict[str, str]
+) -> tuple[_Pairs, list[str]]:
+    """Turn counts by spelling into pairs of labels, skipping items with a missing rating."""
+    pairs: _Pairs = []
+    skipped = 0
+    for first, seconds in counts.items():
+        for second, count in seconds.items():
+            if first in label_of and second in label_of:
+                pairs.append((label_of[first], label_of[second], count))
+            else:
+                skipped += count
+    if not pairs:
+        raise KappaError(f"{_NO_ITEMS}; if the ratings are in other columns, use --columns")
+    missing = [raw for raw in first_line if raw not in label_of]
+    if not missing:
+        return pairs, []
+    advice = "; --keep-blank counts blank as a category" if "" in map(str.strip, missing) else ""
+    return pairs, [f"{_skipped(skipped)} (first on line {first_line[missing[0]]}){advice}"]
+
+
+# --- The three steps together ---
 
 
 def _parse(
@@ -1319,24 +1362,8 @@ def _parse(
     )
     counts, first_line, spanning = _count(itertools.chain(head, blocks), layout, visit)
     label_of, listed, merges = _clean(first_line, listed, options)
-    notices += spanning + merges
-
-    pairs: _Pairs = []
-    skipped = 0
-    for first, seconds in counts.items():
-        for second, count in seconds.items():
-            if first in label_of and second in label_of:
-                pairs.append((label_of[first], label_of[second], count))
-            else:
-                skipped += count
-    if not pairs:
-        raise KappaError(f"{_NO_ITEMS}; if the ratings are in other columns, use --columns")
-    if missing := [raw for raw in first_line if raw not in label_of]:
-        blank = "" in map(str.strip, missing)
-        notices.append(
-            f"skipped {_counted(skipped, 'item')} with a missing rating (first on line "
-            f"{first_line[missing[0]]})" + "; --keep-blank counts blank as a category" * blank
-        )
+    pairs, skipped = _labelled_pairs(counts, first_line, label_of)
+    notices += spanning + merges + skipped
     names = tuple(_tidy(name, options.ignore_case) for name in layout.names)
     if names and any(pair[:2] == names for pair in pairs):
         notices.append(
@@ -1451,11 +1478,12 @@ def _parser() -> Any:
     parser = Parser("kappa.py", _USAGE, _DESCRIPTION, _EXAMPLES, add_help=False, allow_abbrev=False)
     parser.formatter_class = argparse.RawDescriptionHelpFormatter
 
+    # Adding to groups only: adding to the parser itself imports shutil, which slows the start.
     add = parser.add_argument_group("reading").add_argument
     add("file", metavar="FILE", help=argparse.SUPPRESS)
     add("--columns", metavar="[ID,]A,B", help="the raters' columns, by name or number from 1")
     add("--header", action="store_true", default=None, help="the first row names the columns")
-    add("--no-header", action="store_false", dest="header", default=None, help="it is an item")
+    add("--no-header", action="store_false", dest="header", help="the first row is an item")
     add("--delimiter", metavar="CHAR", help="one character, or tab (default: , ; tab or |)")
     add("--encoding", metavar="NAME", help="such as cp1252 or utf-16 (default: UTF-8)")
     add("--missing", metavar="TEXT", action="append", help="skip items rated TEXT; repeatable")
