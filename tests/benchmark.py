@@ -16,7 +16,7 @@ import time
 import venv
 from pathlib import Path
 
-ROUNDS = 7
+ROUNDS = 15
 KAPPA = Path(__file__).resolve().parent.parent / "kappa.py"
 BARE = """
 import csv, sys
