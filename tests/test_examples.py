@@ -1,0 +1,51 @@
+"""The examples in the docstrings and the README do what they show."""
+
+import doctest
+import importlib.util
+import os
+import re
+import shlex
+
+import kappa
+from tests.support import ROOT, Case, run
+
+
+def readme_blocks(language):
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    return re.findall(f"(?s)```{language}\n(.*?)```", readme)
+
+
+class Examples(Case):
+    def setUp(self):
+        super().setUp()
+        self.addCleanup(os.chdir, os.getcwd())
+        os.chdir(ROOT)
+
+    def check_python(self, with_pandas):
+        blocks = [block for block in readme_blocks("pycon") if ("pandas" in block) == with_pandas]
+        self.assertTrue(blocks)
+        for block in blocks:
+            example = doctest.DocTestParser().get_doctest(block, {}, "README.md", None, 0)
+            self.assertEqual(doctest.DocTestRunner(verbose=False).run(example).failed, 0)
+
+    def test_docstrings(self):
+        failed, attempted = doctest.testmod(kappa, verbose=False)
+        self.assertEqual(failed, 0)
+        self.assertGreater(attempted, 0)
+
+    def test_readme_python(self):
+        self.check_python(with_pandas=False)
+
+    def test_readme_pandas(self):
+        if not importlib.util.find_spec("pandas"):
+            self.skipTest("needs pandas")
+        self.check_python(with_pandas=True)
+
+    def test_readme_commands(self):
+        blocks = readme_blocks("console")
+        self.assertTrue(blocks)
+        for block in blocks:
+            command, shown = block.split("\n", 1)
+            status, out, err = run(*shlex.split(command.removeprefix("$ python3 kappa.py")))
+            self.assertEqual((status, err), (0, ""))
+            self.assertTrue(doctest.OutputChecker().check_output(shown, out, doctest.ELLIPSIS), out)
