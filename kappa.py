@@ -351,6 +351,11 @@ def _has_margins(grid: list[list[_Count]]) -> bool:
     return all(math.isclose(sum(line[:-1]), line[-1]) for line in [*grid, *zip(*grid)])
 
 
+def _each_sums_to_one(lines: Sequence[Sequence[_Count]]) -> bool:
+    shares = any(isinstance(count, float) for line in lines for count in line)
+    return shares and len(lines) > 1 and all(math.isclose(sum(line), 1) for line in lines)
+
+
 def _crosstab_pairs(crosstab: Any, whole: bool) -> tuple[_Pairs, list[str]]:
     rows, cols = list(crosstab.index), list(crosstab.columns)
     grid = [[_as_count(value, whole) for value in row] for row in crosstab.to_numpy().tolist()]
@@ -366,6 +371,8 @@ def _crosstab_pairs(crosstab: Any, whole: bool) -> tuple[_Pairs, list[str]]:
             "the table's last row and column are the sums of the others; "
             "drop the margins, or pass .to_numpy() if they are real counts"
         )
+    if _each_sums_to_one(grid) or _each_sums_to_one(list(zip(*grid))):
+        raise KappaError("the table is normalised by row or column; pass counts, or normalize=True")
     return _count_pairs(
         (row, col, count) for row, line in zip(rows, grid) for col, count in zip(cols, line)
     )

@@ -66,6 +66,8 @@ class NumpyAndPandas(Case):
             (crosstab(*study, margins=True), "margins"),
             (crosstab(*study, margins=True, margins_name="Sum", normalize=True), "margins"),
             (crosstab(["a", "a"], ["a", "b"], margins=True), "margins"),
+            (crosstab(*study, normalize="index"), "by row or column"),
+            (crosstab(*study, normalize="columns"), "by row or column"),
             (pd.DataFrame([[1, 2], [3, 4]], columns=["a", "b"]), r"\.to_numpy\(\)"),
             (pd.DataFrame([[1, 2], [3, pd.NA]]), "<NA>"),
             (pd.DataFrame(), "no items"),
