@@ -1380,6 +1380,13 @@ def _parse(
     return _Ratings(pairs, None if labels is None else listed, label_of, notices)
 
 
+def _open(path: str | None, encoding: str) -> TextIO:
+    try:
+        return open(0 if path is None else path, encoding=encoding, closefd=path is not None)
+    except LookupError:
+        raise KappaError(f"{_quoted(encoding)} is not a text encoding; {_ENCODINGS}") from None
+
+
 def _read(
     path: str | None,
     labels: Iterable[object] | None,
@@ -1390,13 +1397,10 @@ def _read(
     name = "standard input" if path is None else path
     if name.lower().endswith((".xlsx", ".xlsm", ".xls", ".ods")):
         raise KappaError(f"{name} is a workbook; save the sheet as CSV and give that file")
-    encoding = options.encoding or "utf-8-sig"
     with _CSV_LIMIT_LOCK:
         limit = csv.field_size_limit(_MAX_CHARACTERS)
         try:
-            with open(
-                0 if path is None else path, encoding=encoding, closefd=path is not None
-            ) as file:
+            with _open(path, options.encoding or "utf-8-sig") as file:
                 return _parse(file, labels, options, visit)
         except KappaError as error:
             problem = str(error)
@@ -1405,8 +1409,6 @@ def _read(
             if isinstance(error, UnicodeDecodeError):
                 problem += f" near {repr(error.object[max(error.start - 12, 0) :][:24])[1:]}"
             problem += f"; {_ENCODINGS}"
-        except LookupError:
-            problem = f"{_quoted(encoding)} is not a text encoding; {_ENCODINGS}"
         except OSError as error:
             problem = "it is a folder, not a file" if os.path.isdir(name) else str(error.strerror)
         finally:
