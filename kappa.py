@@ -492,8 +492,6 @@ def _standard_errors(table: _Table, weighting: _Weighting) -> tuple[float, float
     chance = sum(total * credit for total, credit in zip(row_sums, row_credit))
     missed = n * weighting.full - weighting.earned(table)  # 1 - observed, scaled
     room = n**2 * weighting.full - chance  # 1 - expected, scaled
-    if room == 0:
-        return math.nan, math.nan
 
     terms = squares = 0
     for (row, col), count in table.cells.items():
@@ -574,6 +572,8 @@ class Estimate:
 
     @cached_property
     def _errors(self) -> tuple[float, float]:
+        if math.isnan(self.kappa):
+            return math.nan, math.nan
         return _standard_errors(self._table, self._weighting)
 
     @property
