@@ -892,13 +892,16 @@ def _html(result: Agreement) -> str:
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
-def _spreadsheet_row(cells: Iterable[object]) -> str:
-    """Return a CSV row in which no cell runs as a formula."""
-    texts = map(_escaped, cells)
-    safe = ["'" + t if t.startswith(tuple("=+-@")) and _number(t) is None else t for t in texts]
-    row = io.StringIO()
-    csv.writer(row, lineterminator="").writerow(safe)
-    return row.getvalue()
+def _spreadsheet_cell(value: object) -> str:
+    """Return text that a spreadsheet will not run as a formula."""
+    text = _escaped(value)
+    return "'" + text if text.startswith(("=", "+", "-", "@")) and _number(text) is None else text
+
+
+def _spreadsheet_lines(rows: Iterable[Iterable[object]]) -> list[str]:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(_spreadsheet_cell, row) for row in rows)
+    return text.getvalue().splitlines()  # one to a row, since line breaks in cells are escaped
 
 
 # === Reading ===
@@ -1543,13 +1546,13 @@ def _say(*messages: str) -> None:
 
 def _disagreements(
     rows: Iterable[tuple[int, str, str, str]], ratings: _Ratings, result: Agreement
-) -> Iterator[str]:
-    yield "line,id,first,second"
+) -> Iterator[Sequence[object]]:
+    yield "line", "id", "first", "second"
     scored = set(result.labels)
     for line, identifier, *spellings in rows:
         first, second = map(ratings.label_of.get, spellings)
         if first != second and first in scored and second in scored:
-            yield _spreadsheet_row([line, identifier.strip(), first, second])
+            yield line, identifier.strip(), first, second
 
 
 def _gate(kappa: float, minimum: float | None) -> int:
@@ -1581,7 +1584,7 @@ def _run(args: Any) -> int:
 
     lines: Iterable[str]
     if args.disagreements:
-        lines = _disagreements(differing, ratings, result)
+        lines = _spreadsheet_lines(_disagreements(differing, ratings, result))
     elif args.json:
         import json
 
