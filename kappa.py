@@ -1563,7 +1563,12 @@ def _gate(kappa: float, minimum: float | None) -> int:
     return 3
 
 
-def _run(args: Any) -> int:
+def _run(argv: Sequence[str] | None) -> int:
+    try:
+        args = _parser().parse_args(argv)
+    except SystemExit as stop:  # argparse has printed the help, the version or a usage error
+        _write(sys.stdout, [])  # flush now, while a closed pipe can still end quietly
+        return int(stop.code or 0)
     confidence = 0.95 if args.confidence is None else args.confidence
     method = args.interval_method or "wald"
     if args.confidence is not None:
@@ -1602,10 +1607,7 @@ def _run(args: Any) -> int:
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
     try:
-        return _run(_parser().parse_args(argv))
-    except SystemExit as stop:  # argparse has printed the help, the version or a usage error
-        _write(sys.stdout, [])  # flush now, while a closed pipe can still end quietly
-        return int(stop.code or 0)
+        return _run(argv)
     except KappaError as error:
         _say(f"error: {error}")
         return 1
