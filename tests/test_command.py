@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import unittest
 from unittest import mock
 
 import kappa
@@ -89,6 +90,13 @@ class RealProcess(FileCase):
         ascii_only = {**os.environ, "PYTHONIOENCODING": "ascii"}
         _, out, err = self.launch(self.file("1,\xe9,\xe9\n2,a,a\n"), env=ascii_only)
         self.assertEqual((out.splitlines()[0], err), (r"Extant categories: a, \xe9", ""))
+
+    @unittest.skipUnless(os.path.exists("/dev/full"), "needs a device that is always full")
+    def test_a_failed_write(self):
+        with open("/dev/full", "w") as full:
+            status, _, err = self.launch(STUDY, stdout=full)
+        self.assertEqual(status, 1)
+        self.assertRegex(err, r"\Akappa.py: error: cannot write the result: .*\n\Z")
 
     def test_a_closed_pipe(self):
         reading, writing = os.pipe()

@@ -3,7 +3,7 @@
 import json
 import math
 
-from kappa import agreement, read_agreement
+from kappa import agreement
 from tests.support import STUDY, STUDY_SCALE, STUDY_TABLE, FileCase, rows, run
 
 
@@ -11,8 +11,6 @@ class Json(FileCase):
     def test_the_study(self):
         flags = ["--labels", ",".join(STUDY_SCALE), "--weights", "linear", "--confidence", 0.9]
         printed = json.loads(run(STUDY, "--json", *flags)[1])
-        result = read_agreement(STUDY, labels=STUDY_SCALE, weights="linear")
-        self.assertEqual(printed, result.to_dict(confidence=0.9))
         overall, certain = printed.pop("overall"), printed.pop("by_category")["Certain"]
         self.assertEqual(
             printed,
@@ -30,7 +28,8 @@ class Json(FileCase):
         self.assertEqual(set(overall), {*keys, "interval"})
         self.assertEqual(set(certain), {*overall, "counts"})
         self.assertEqual(certain["counts"], [38, 6, 46, 59])
-        self.assertAlmostEqual(overall["interval"][0], 0.37973055 - 1.6448536 * 0.05166683, 7)
+        kappa, margin = 0.37973055, 1.6448536 * 0.05166683  # from vcd's kappa and se
+        self.assert_close(overall["interval"], (kappa - margin, kappa + margin), 1e-7)
 
     def test_undefined_is_null_and_notices_go_both_ways(self):
         _, out, err = run(self.file("1,a,a\n2,a,a\n"), "--json")

@@ -26,11 +26,14 @@ class ReferenceValues(Case):
                 self.assertAlmostEqual(result.overall.kappa, case["kappa"], delta=1e-9)
 
     def test_published_uncertainty(self):
+        checked = set()
         for case in stored("published.json"):
-            for name, value in uncertainty(case).items():
-                if name in case:
-                    with self.subTest(case["source"], weights=case["weights"], figure=name):
-                        self.assertEqual(round(value, case["decimals"]), case[name])
+            ours = uncertainty(case)
+            for name in case.keys() - {"source", "table", "weights", "decimals", "kappa"}:
+                checked.add(name)
+                with self.subTest(case["source"], weights=case["weights"], figure=name):
+                    self.assertEqual(round(ours[name], case["decimals"]), case[name])
+        self.assertEqual(checked, {"se", "se_null", "p_value", "low", "high"})
 
     def test_statsmodels(self):
         for case in stored("oracle.json")["results"]:

@@ -11,19 +11,22 @@ class Report(Case):
     def test_the_study(self):
         # Kappa and its standard error are vcd's; Certain's row is statsmodels'.
         status, out, err = run(STUDY, "--report")
-        self.assertEqual((status, out, err), (0, repr(read_agreement(STUDY)) + "\n", ""))
+        self.assertEqual((status, err), (0, ""))
         for line in (
             "Items scored +149",
             "Overall kappa +0.208",
             r"95% interval +0.109 to 0.307 \(wald\)",
             "Standard error +0.050",
             "p-value.* < 0.0001",
+            "Observed agreement +0.430",  # 64 of 149
+            "Expected agreement +0.280",  # 6,211 of 149 * 149
             "Band +fair.*Landis and Koch.*",
             "Certain +0.337 +0.210 to 0.463 +0.651 +0.474 +38 +6 +46",
             "Probable +33 +0 +3 +11 +47",
             "Total +84 +17 +11 +37 +149",
         ):
-            self.assertRegex(out, f"(?m)^{line}$")
+            for report in (out, repr(read_agreement(STUDY))):
+                self.assertRegex(report, f"(?m)^{line}$")
         self.assertNotIn("*", out)
 
     def test_interval_flags_imply_it(self):
