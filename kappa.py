@@ -1,30 +1,35 @@
 #!/usr/bin/env python3
-"""Cohen's kappa: how well two raters agree, beyond chance.
+"""Cohen's kappa: how well two raters agree on the same items, beyond chance.
 
-=========================  ====================================================
-read_agreement             Everything, from a CSV file.
-agreement                  Everything, from two sequences of labels.
-agreement_from_table       Everything, from a table of counts.
-compute_kappa              (kappa, observed, expected), from a table.
-read_csv_data              A file's ratings, as (first, second) pairs.
-get_categories             The labels in such pairs.
-compose_confusion_matrix   One label's [both, first only, second only, neither].
-=========================  ====================================================
+The input is a CSV file with one row per item: an identifier, the first rater's label, and the
+second's. `python3 kappa.py ratings.csv` prints the kappa of each label in a file such as
 
->>> result = agreement(["yes", "yes", "no", "no"], ["yes", "no", "no", "no"])
->>> result.overall.kappa
-0.5
->>> compute_kappa([1, 1, 0, 2])
+    1,yes,yes
+    2,yes,no
+    3,no,no
+    4,no,no
+
+The first section below does that sum, and can be read alone:
+
+>>> data = [("yes", "yes"), ("yes", "no"), ("no", "no"), ("no", "no")]  # from read_csv_data
+>>> get_categories(data)
+['no', 'yes']
+>>> compose_confusion_matrix("yes", data)
+[1, 1, 0, 2]
+>>> compute_kappa([1, 1, 0, 2])  # kappa, observed agreement, expected agreement
 (0.5, 0.75, 0.5)
 
-Bad input raises KappaError. Whatever is skipped, merged or suspect is a KappaWarning.
+The second section scores a whole study at once, with intervals and a report. The rest serves
+those two, by one idea: all that agreement needs is how often each combination of ratings occurs.
+So the combinations are counted in one pass, and all else is done on the few distinct ones.
+
+Bad input raises KappaError. What is skipped or looks wrong gets a notice, as a KappaWarning.
 """
 
 from __future__ import annotations
 
 import csv
 import io
-import itertools
 import math
 import os
 import re
@@ -34,7 +39,10 @@ import warnings
 from _thread import allocate_lock
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
+from contextlib import contextmanager
 from functools import cached_property
+from itertools import chain, compress, dropwhile, islice, permutations
+from operator import itemgetter
 from typing import Any, NamedTuple, NoReturn, TextIO
 
 __version__ = "0.1.0"
@@ -54,509 +62,219 @@ __all__ = [
 ]
 
 
-# === Errors and limits ===
+# === Kappa ===
 
-_MAX_CHARACTERS = 10_000_000  # in a line or a cell
-_MAX_LABELS = 100_000
-_MAX_PAIRS = 1_000_000
-_MAX_GRID_LABELS = 1_000
 
+def _kappa_of_two_by_two(
+    both: float, first_only: float, second_only: float, neither: float
+) -> tuple[float, float, float]:
+    """Return (kappa, observed, expected) for one label, given who chose it on how many items.
 
-class KappaError(ValueError):
-    """The input cannot be scored. The message says why, and what to do."""
+                         second: yes    second: no
+        first: yes       both = 20      first_only = 5
+        first: no   second_only = 10       neither = 15
 
+    These raters agree on 35 items of 50, so observed agreement is 0.7. The first says yes half
+    the time, and the second 0.6 of the time. If they answered at random at those rates, they
+    would agree on 0.5 * 0.6 + 0.5 * 0.4 = 0.5 of the items, which is the expected agreement.
+    Kappa is how far they got from there to 1: (0.7 - 0.5) / (1 - 0.5).
 
-class KappaWarning(UserWarning):
-    """A notice: something was skipped, merged or looks wrong."""
-
-
-def _warn(notices: Iterable[str]) -> None:
-    for notice in notices:
-        warnings.warn(notice, KappaWarning, stacklevel=3)  # the public function's caller
-
-
-def _require_grid(size: int, purpose: str) -> None:
-    if size > _MAX_GRID_LABELS:
-        raise KappaError(
-            f"{size:,} labels are too many for {purpose} (the limit is {_MAX_GRID_LABELS:,}); "
-            "group the labels, or choose some with --labels"
-        )
-
-
-def _quoted(value: object) -> str:
-    """Show a user's value in a message: short, and with invisible characters spelled out."""
-    text = str(value)
-    text = text if len(text) <= 60 else text[:57] + "..."
-    return repr(text) if isinstance(value, str) else text
-
-
-def _examples(texts: Collection[str], most: int = 8, separator: str = ", ") -> str:
-    rest = f" and {len(texts) - most:,} more" if len(texts) > most else ""
-    return separator.join(itertools.islice(texts, most)) + rest
-
-
-def _listing(values: Iterable[object]) -> str:
-    return _examples([_quoted(value) for value in values])
-
-
-def _counted(count: float, noun: str) -> str:
-    return f"{round(count, 6):,} {noun}{'' if count == 1 else 's'}"
-
-
-# === Labels ===
-
-_Label = Any  # anything hashable
-
-_DECIMAL = re.compile(r"[+-]?([0-9]+|[0-9]*[.,][0-9]+)")
-# "none" and "-" are not here: they are ordinary grades, as in none/mild/severe and +/-.
-_NO_ANSWER = re.compile(r"n[/.]?a\.?|<na>|nan|null|\\n|[.?]|#n/a|#[a-z/0]+!|#name\?")
-
-
-def _is_missing(label: _Label) -> bool:
-    if isinstance(label, str):
-        return not label
-    try:
-        return label is None or bool(label != label)
-    except TypeError:  # pandas.NA is neither true nor false
-        return True
-
-
-def _number(label: _Label) -> float | None:
-    """Return the finite number that a label is or spells, if any."""
-    if isinstance(label, str):
-        if not _DECIMAL.fullmatch(label):
-            return None
-        label = label.replace(",", ".")
-    try:
-        number = int(label) if str(label).isdigit() else float(label)  # long codes stay exact
-        return number if math.isfinite(number) else None
-    except (TypeError, ValueError, OverflowError):
-        return None
-
-
-def _ordered(labels: Collection[_Label], weighted: bool) -> tuple[list[_Label], list[str]]:
-    """Put labels in numeric order if they have one, else in text order; return notices too."""
-    by_number = {number: label for label in labels if (number := _number(label)) is not None}
-    order_matters = weighted and len(labels) > 2
-    if len(by_number) < len(labels):
-        ordered = sorted(labels, key=lambda label: (str(label), repr(label)))
-        if order_matters:
-            raise KappaError(
-                f"weights need the order of the labels {_listing(ordered)}; "
-                "list them with --labels, from one end of the scale to the other"
-            )
-        return ordered, []
-    numbers = sorted(by_number)
-    ordered = [by_number[number] for number in numbers]
-    steps = [high - low for low, high in zip(numbers, numbers[1:])]
-    if order_matters and not math.isclose(min(steps), max(steps), rel_tol=1e-5):
-        return ordered, [
-            f"{_listing(ordered)} are unevenly spaced, but weights put neighbours one step apart; "
-            "--labels can restore the unused steps"
-        ]
-    return ordered, []
-
-
-def _likeness(label: _Label) -> object:
-    """Return a key that is equal for labels which a reader could take for the same one."""
-    if isinstance(label, str):
-        text = "".join(unicodedata.normalize("NFKC", label).casefold().split())
-        if not text.isprintable():
-            text = "".join(c for c in text if unicodedata.category(c) not in ("Cc", "Cf"))
-        label = text.replace("\ufe0f", "").strip('"').removesuffix(".")  # U+FE0F: emoji style
-    number = _number(label)
-    return str(label) if number is None else number
-
-
-def _is_no_answer(label: _Label) -> bool:
-    return isinstance(label, str) and bool(_NO_ANSWER.fullmatch(label.strip().lower()))
-
-
-def _label_notices(firsts: Set[_Label], seconds: Set[_Label], items: float) -> Iterator[str]:
-    """Point out what is suspect in the labels that each rater used. Nothing is changed."""
-    labels = sorted(firsts | seconds, key=str)
-    by_likeness: dict[object, list[_Label]] = {}
-    for label in labels:
-        by_likeness.setdefault(_likeness(label), []).append(label)
-    if groups := [group for group in by_likeness.values() if len(group) > 1]:
-        shown = [_examples([_quoted(label) for label in group], 4, " and ") for group in groups]
-        texts = [label for group in groups for label in group if isinstance(label, str)]
-        case_differs = len({text.lower() for text in texts}) < len(texts)
-        advice = "; --ignore-case merges letter case" if case_differs else ""
-        yield (
-            f"labels that look alike are counted as different categories: {_examples(shown, 4)}; "
-            f"if they mean the same, spell them the same{advice}"
-        )
-    if no_answers := [label for label in labels if _is_no_answer(label)]:
-        yield (
-            f"counted {_listing(no_answers)} like any other label; "
-            "if that means no rating, --missing TEXT skips such items"
-        )
-    fewer, more = sorted([len(firsts), len(seconds)])
-    if firsts.isdisjoint(seconds):
-        yield (
-            "the raters share no label: the columns may be wrong (see --columns and --delimiter), "
-            "or the data has one row per rating (item,rater,label) instead of one per item"
-        )
-    elif items >= 10 and more == items and fewer <= items / 2:
-        yield "one rater never repeats a label: if those are identifiers, use --columns"
-
-
-# === Tables ===
-
-_Count = Any  # an int; only compute_kappa lets a float proportion in
-_Pairs = list[tuple[_Label, _Label, _Count]]  # first, second, count; a pair may come twice
-
-_EMPTY_TABLE = "nothing to score: the table holds no items"
-_TWO_BY_TWO = ((0, 0), (0, 1), (1, 0), (1, 1))
-
-
-class _Table:
-    """Counts by (row, column) position in `labels`. Empty cells need not be stored."""
-
-    def __init__(self, labels: Sequence[_Label], cells: dict[tuple[int, int], _Count]) -> None:
-        self.labels = labels
-        self.cells = cells
-        self.size = len(labels)
-        self.row_sums: list[_Count] = [0] * self.size
-        self.col_sums: list[_Count] = [0] * self.size
-        for (row, col), count in cells.items():
-            self.row_sums[row] += count
-            self.col_sums[col] += count
-        self.total: _Count = sum(self.row_sums)
-        self.used = [i for i in range(self.size) if self.row_sums[i] or self.col_sums[i]]
-
-    def count(self, row: int, col: int) -> _Count:
-        return self.cells.get((row, col), 0)
-
-    def two_by_two(self, position: int) -> list[_Count]:
-        """Return one label's [both, first only, second only, neither]."""
-        both = self.count(position, position)
-        first, second = self.row_sums[position] - both, self.col_sums[position] - both
-        return [both, first, second, self.total - both - first - second]
-
-    def category(self, position: int) -> _Table:
-        """Return the table of "this label or not"."""
-        return _Table((True, False), dict(zip(_TWO_BY_TWO, self.two_by_two(position))))
-
-
-def _plain(value: Any) -> Any:
-    """Turn NumPy's and pandas' arrays and numbers into Python's own."""
-    return value.tolist() if hasattr(value, "tolist") else value
-
-
-def _in_order(values: Iterable[Any], name: str) -> Iterator[Any]:
-    """Iterate over a sequence, refusing what would iterate as keys or letters."""
-    if not isinstance(values, (Mapping, Set, str, bytes)) and not hasattr(type(values), "columns"):
-        try:
-            return iter(values)
-        except TypeError:
-            pass
-    raise KappaError(
-        f"{name} must be a sequence, such as a list or one column, not {type(values).__name__}"
-    )
-
-
-def _as_count(value: Any, whole: bool) -> _Count:
-    value = _plain(value)  # NumPy's integers would overflow
-    try:
-        if value >= 0 and not isinstance(value, bool):
-            if value == int(value):
-                return int(value)
-            if not whole:
-                return float(value)
-    except (TypeError, ValueError, ArithmeticError):
-        pass
-    kind = "whole" if whole else "finite"
-    raise KappaError(f"a count must be a {kind} number, 0 or more, not {_quoted(value)}")
-
-
-def _distinct(labels: Iterable[_Label]) -> list[_Label]:
-    listed = list(_in_order(labels, "labels"))
-    try:
-        repeated = [label for label, times in Counter(listed).items() if times > 1]
-    except TypeError as error:
-        raise KappaError(f"labels must be single values ({error})") from None
-    if repeated:
-        raise KappaError(f"--labels repeats {_listing(repeated)}; list each label once")
-    return listed
-
-
-def _skipped(items: _Count) -> str:
-    return f"skipped {_counted(items, 'item')} with a missing rating"
-
-
-def _count_pairs(items: Iterable[tuple[_Label, _Label, _Count]]) -> tuple[_Pairs, list[str]]:
-    """Add up (first, second, count) items, skipping those with a missing rating."""
-    counts: dict[tuple[_Label, _Label], _Count] = {}
-    skipped = 0
-    for first, second, count in items:
-        try:
-            hash((first, second))
-        except TypeError as error:
-            raise KappaError(f"each rating must be a single label ({error})") from None
-        # Before counting, because on Python 3.9 a dict of many NaNs takes quadratic time.
-        if _is_missing(first) or _is_missing(second):
-            skipped += count
-        else:
-            counts[first, second] = counts.get((first, second), 0) + count
-    pairs = [(first, second, count) for (first, second), count in counts.items()]
-    return pairs, [_skipped(skipped)] if skipped else []
-
-
-def _side_by_side(first: Any, second: Any, counts: Any) -> Iterator[tuple[_Label, _Label, int]]:
-    """Yield (first, second, count) for each position that stands for at least one item."""
-    end = object()
-    columns = [_in_order(first, "first"), _in_order(second, "second")]
-    if counts is not None:
-        columns.append(_as_count(count, whole=True) for count in _in_order(counts, "counts"))
-    for position, row in enumerate(itertools.zip_longest(*columns, fillvalue=end)):
-        if row[0] is end or row[1] is end or row[-1] is end:
-            short = next(n for n, value in zip(("first", "second", "counts"), row) if value is end)
-            raise KappaError(f"unequal lengths: {short} ends after {_counted(position, 'value')}")
-        if count := 1 if counts is None else row[2]:
-            yield row[0], row[1], count
-
-
-def _tabulate(
-    pairs: _Pairs, labels: Iterable[_Label] | None, weighted: bool
-) -> tuple[_Table, list[str]]:
-    """Lay pair counts out in label order, leaving out unlisted labels; return notices too."""
-    if not any(count for _, _, count in pairs):
-        raise KappaError("nothing to score: no item has two ratings")
-    found = {pair[rater]: None for rater in (0, 1) for pair in pairs}
-    order, notices = _ordered(found, weighted) if labels is None else (_distinct(labels), [])
-    position = {label: index for index, label in enumerate(order)}
-    cells: dict[tuple[int, int], _Count] = {}
-    left_out = 0
-    for first, second, count in pairs:
-        row, col = position.get(first), position.get(second)
-        if row is None or col is None:
-            left_out += count
-        elif count:
-            cells[row, col] = cells.get((row, col), 0) + count
-    unlisted = _listing(label for label in found if label not in position)
-    if not cells:
-        raise KappaError(f"nothing to score: every item has a label not in --labels: {unlisted}")
-    if left_out:
-        items = _counted(left_out, "item")
-        notices.append(f"left out {items} with a label not in --labels: {unlisted}")
-    table = _Table(order, cells)
-    firsts = set(itertools.compress(order, table.row_sums))
-    seconds = set(itertools.compress(order, table.col_sums))
-    return table, [*notices, *_label_notices(firsts, seconds, table.total)]
-
-
-def _has_margins(grid: list[list[_Count]]) -> bool:
-    return all(math.isclose(sum(line[:-1]), line[-1]) for line in [*grid, *zip(*grid)])
-
-
-def _each_sums_to_one(lines: Sequence[Sequence[_Count]]) -> bool:
-    shares = any(isinstance(count, float) for line in lines for count in line)
-    return shares and len(lines) > 1 and all(math.isclose(sum(line), 1) for line in lines)
-
-
-def _crosstab_pairs(crosstab: Any, whole: bool) -> tuple[_Pairs, list[str]]:
-    rows, cols = list(crosstab.index), list(crosstab.columns)
-    grid = [[_as_count(value, whole) for value in row] for row in crosstab.to_numpy().tolist()]
-    if not any(map(any, grid)):
-        raise KappaError(_EMPTY_TABLE)
-    if set(rows).isdisjoint(cols):
-        raise KappaError(
-            "the table's rows and columns share no label; pass .to_numpy() to match by position"
-        )
-    # A smaller table can add up like this by chance, so there it takes pandas' name too.
-    if (min(len(rows), len(cols)) >= 3 or str(rows[-1]) == "All") and _has_margins(grid):
-        raise KappaError(
-            "the table's last row and column are the sums of the others; "
-            "drop the margins, or pass .to_numpy() if they are real counts"
-        )
-    if _each_sums_to_one(grid) or _each_sums_to_one(list(zip(*grid))):
-        raise KappaError("the table is normalised by row or column; pass counts, or normalize=True")
-    return _count_pairs(
-        (row, col, count) for row, line in zip(rows, grid) for col, count in zip(cols, line)
-    )
-
-
-def _plain_table(table: Any, labels: Iterable[_Label] | None, whole: bool) -> _Table:
-    rows = list(_in_order(_plain(table), "the table"))
-    if len(rows) == 4 and not any(isinstance(_plain(row), Iterable) for row in rows):
-        rows = [rows[:2], rows[2:]]
-    shape = "a table is four counts, or k rows of k counts"
-    grid = [list(_in_order(row, f"{shape}; each row")) for row in rows]
-    cells = {}
-    for row, line in enumerate(grid):
-        if len(line) != len(grid):
-            raise KappaError(f"{shape}, but row {row + 1} of {len(grid)} has {len(line)}")
-        for col, value in enumerate(line):
-            if count := _as_count(value, whole):
-                cells[row, col] = count
-    if not cells:
-        raise KappaError(_EMPTY_TABLE)
-    names = _distinct(range(len(grid)) if labels is None else labels)
-    if len(names) != len(grid):
-        raise KappaError(f"labels must name the table's {len(grid)} rows, but has {len(names)}")
-    return _Table(names, cells)
-
-
-def _as_table(
-    table: Any, labels: Iterable[_Label] | None, weighted: bool, whole: bool
-) -> tuple[_Table, list[str]]:
-    """Take a crosstab by label, and any other table by position."""
-    if not (hasattr(type(table), "columns") and hasattr(table, "index")):
-        return _plain_table(table, labels, whole), []
-    pairs, skipped = _crosstab_pairs(table, whole)
-    aligned, notices = _tabulate(pairs, labels, weighted)
-    return aligned, skipped + notices
-
-
-# === Statistics ===
-
-_POWERS = {"linear": 1, "quadratic": 2}
-_INTERVAL_METHODS = ("wald", "add-one")
-_SMALL_COUNT = 5
-
-
-class _Weighting:
-    """The credit that two label positions earn, in whole numbers from 0 to `full`."""
-
-    def __init__(self, name: str | None, size: int) -> None:
-        if name is not None:
-            if not isinstance(name, str) or name not in _POWERS:
-                raise KappaError(f"weights must be 'linear' or 'quadratic', not {_quoted(name)}")
-            _require_grid(size, "weights")
-        self.size = size
-        self.power = 0 if name is None else _POWERS[name]
-        self.full: int = (size - 1) ** self.power
-
-    def credit(self, row: int, col: int) -> int:
-        return self.full if row == col else self.full - int(abs(row - col) ** self.power)
-
-    def credited(self) -> Iterator[tuple[int, int, int]]:
-        """Yield (row, col, credit) for the cells that can earn any: unweighted, the diagonal."""
-        for row in range(self.size):
-            for col in range(self.size) if self.power else [row]:
-                yield row, col, self.credit(row, col)
-
-    def earned(self, table: _Table) -> _Count:
-        return sum(self.credit(*cell) * count for cell, count in table.cells.items())
-
-
-def _two_label_agreement(a: float, b: float, c: float, d: float) -> tuple[float, float]:
+    >>> [round(figure, 2) for figure in _kappa_of_two_by_two(20, 5, 10, 15)]
+    [0.4, 0.7, 0.5]
+    """
     # Keep exactly these operations: any other order changes printed last digits.
-    n = a + b + c + d
-    r, s = (a + b) / n, (a + c) / n
-    return (a + d) / n, r * s + (1 - r) * (1 - s)
+    items = both + first_only + second_only + neither
+    observed = (both + neither) / items
+    first_yes = (both + first_only) / items
+    second_yes = (both + second_only) / items
+    expected = first_yes * second_yes + (1 - first_yes) * (1 - second_yes)
+    return _beyond_chance(observed, expected), observed, expected
 
 
-def _weighted_agreement(table: _Table, weighting: _Weighting) -> tuple[float, float]:
-    row_sums, col_sums, total = table.row_sums, table.col_sums, table.total
-    by_chance = math.fsum(
-        # Term for term scikit-learn's expected count, which is the transpose of the obvious
-        # one. Symmetric weights cannot tell the two apart, but others could: leave it so.
-        credit * (col_sums[row] * row_sums[col] / total)
-        for row, col, credit in weighting.credited()
-    )
-    most = weighting.full * total
-    return weighting.earned(table) / most, by_chance / most
-
-
-def _kappa(table: _Table, weighting: _Weighting) -> tuple[float, float, float]:
-    """Return (kappa, observed agreement, expected agreement)."""
-    if len(table.used) == 1:
-        return math.nan, 1.0, 1.0
-    if not 1e-100 < table.total < 1e100:
-        raise KappaError("the counts are too large or too small for floating point; scale them")
-    if table.size == 2:  # the first label's figures, so that a tie is not rounded a third way
-        observed, expected = _two_label_agreement(*[table.count(*cell) for cell in _TWO_BY_TWO])
-    else:
-        observed, expected = _weighted_agreement(table, weighting)
+def _beyond_chance(observed: float, expected: float) -> float:
+    """Return kappa: 1 for perfect agreement, 0 for what chance would give, and less for worse."""
     if expected >= 1:
         raise KappaError("one count dwarfs the others beyond floating point; check the counts")
-    return (observed - expected) / (1 - expected), observed, expected
+    return (observed - expected) / (1 - expected)
 
 
-def _standard_errors(table: _Table, weighting: _Weighting) -> tuple[float, float]:
-    """Return se and se_null, as in Fleiss, Cohen and Everitt (1969).
+def compute_kappa(
+    confusion_matrix: Any, *, labels: Iterable[_Label] | None = None, weights: str | None = None
+) -> tuple[float, float, float]:
+    """Return (kappa, observed, expected) for a table of counts or proportions.
 
-    Their formulas are multiplied through to whole numbers. A true variance can be 0 or 1e-14,
-    which floating point could not tell apart.
+    The table is a flat [both, first only, second only, neither], or k rows of k, taken in its
+    own order. A pandas crosstab is aligned by label instead, as `agreement` would do it.
     """
-    n, row_sums, col_sums = table.total, table.row_sums, table.col_sums
-    row_credit, col_credit = [0] * table.size, [0] * table.size  # against the other's totals
-    chance_squares = 0
-    for row, col, credit in weighting.credited():
-        row_credit[row] += col_sums[col] * credit
-        col_credit[col] += row_sums[row] * credit
-        chance_squares += row_sums[row] * col_sums[col] * credit**2
-    chance = sum(total * credit for total, credit in zip(row_sums, row_credit))
-    missed = n * weighting.full - weighting.earned(table)  # 1 - observed, scaled
-    room = n**2 * weighting.full - chance  # 1 - expected, scaled
-
-    terms = squares = 0
-    for (row, col), count in table.cells.items():
-        term = weighting.credit(row, col) * room - (row_credit[row] + col_credit[col]) * missed
-        terms += count * term
-        squares += count * term**2
-    variance = n * (n * squares - terms**2) / room**4
-
-    margins = zip(row_sums + col_sums, row_credit + col_credit)
-    margin_squares = sum(total * credit**2 for total, credit in margins)
-    null_variance = (n**2 * chance_squares - n * margin_squares + chance**2) / (n * room**2)
-    return math.sqrt(variance), math.sqrt(null_variance)
+    study = _study_of_table(confusion_matrix, labels, weights, whole=False)
+    overall = Agreement(study, weights).overall
+    _warn([*study.notices, *_undefined_notice(overall.kappa)])
+    return overall.kappa, overall.observed, overall.expected
 
 
-def _with_one_more_item(
-    table: _Table, weighting: _Weighting, shares: dict[tuple[int, int], int]
-) -> tuple[float, float]:
-    """Return kappa and se, after spreading one imaginary item over cells by their `shares`."""
-    scale = sum(shares.values())  # counting in parts of an item keeps the counts whole
-    cells = Counter(shares)
-    cells.update({cell: count * scale for cell, count in table.cells.items()})
-    enlarged = _Table(table.labels, cells)
-    se, _ = _standard_errors(enlarged, weighting)
-    return _kappa(enlarged, weighting)[0], se * math.sqrt(scale)
+def compose_confusion_matrix(category: _Label, data: Iterable[Sequence[_Label]]) -> list[int]:
+    """Return [both, first only, second only, neither]: who chose `category`, on how many items."""
+    chose = Counter((first == category, second == category) for first, second in data)
+    return [chose[first, second] for first in (True, False) for second in (True, False)]
 
 
-def _add_one_interval(table: _Table, weighting: _Weighting, z: float) -> tuple[float, float]:
-    _require_grid(table.size, "an add-one interval")
-    uses = [row + col for row, col in zip(table.row_sums, table.col_sums)]
-    disagreement = {(i, j): uses[i] * uses[j] for i, j in itertools.permutations(table.used, 2)}
-    worse, worse_se = _with_one_more_item(table, weighting, disagreement)
-    better, better_se = _with_one_more_item(table, weighting, {(i, i): 1 for i in table.used})
-    return worse - z * worse_se, better + z * better_se
+def get_categories(data: Iterable[Sequence[_Label]]) -> list[_Label]:
+    """Return the sorted labels of (first, second) pairs."""
+    labels = set(chain.from_iterable(data))
+    try:
+        return sorted(labels)
+    except TypeError:  # mixed types have only a text order
+        return sorted(labels, key=str)
 
 
-def _critical_value(confidence: float) -> float:
-    from statistics import NormalDist
+def read_csv_data(
+    path: str | os.PathLike[str],
+    *,
+    columns: Iterable[str | int] | None = None,
+    header: bool | None = None,
+    delimiter: str | None = None,
+    encoding: str | None = None,
+    missing: object = None,
+    keep_blank: bool = False,
+    ignore_case: bool = False,
+) -> list[tuple[str, str]]:
+    """Return the (first, second) labels of each item in a file that has both.
 
-    if not isinstance(_plain(confidence), float) or not 0 < confidence < 1:
-        raise KappaError(
-            f"--confidence must be between 0 and 1, such as 0.95, not {_quoted(confidence)}"
-        )
-    return -NormalDist().inv_cdf((1 - float(confidence)) / 2)
-
-
-# === Results ===
-
-_UNDEFINED = (
-    "kappa is undefined (0/0): both raters used one and the same label throughout, "
-    "so chance alone would agree every time"
-)
-
-
-def _for_json(value: Any) -> Any:
-    """Return a value as one of JSON's own, with None for NaN and text for the exotic."""
-    plain = _plain(value)
-    if isinstance(plain, float) and not math.isfinite(plain):
-        return None if math.isnan(plain) else str(plain)
-    return plain if type(plain) in (bool, int, float) else str(value)
+    Each keyword does what the command's flag of that name does.
+    """
+    options = _Options(columns, header, delimiter, encoding, missing, keep_blank, ignore_case)
+    study, items = _study_of_file(os.fspath(path), options, keep=lambda ratings: True)
+    _warn(study.notices)
+    return [(first, second) for _, _, (first, second) in items]
 
 
-def _names(labels: Sequence[_Label]) -> list[str]:
-    """Return a different text for each label, even where 1 and "1" are both labels."""
-    texts = [str(label) for label in labels]
-    return texts if len(set(texts)) == len(texts) else [repr(_plain(label)) for label in labels]
+# === Whole studies ===
+
+_DEFAULT_CONFIDENCE = 0.95
+_DEFAULT_METHOD = "wald"
+
+
+def agreement(
+    first: Iterable[_Label],
+    second: Iterable[_Label],
+    *,
+    labels: Iterable[_Label] | None = None,
+    weights: str | None = None,
+    counts: Iterable[float] | None = None,
+) -> Agreement:
+    """Score two raters' labels, paired by position.
+
+    An item with None, NaN, pandas.NA or "" is skipped. `labels` sets the labels and their order,
+    `weights` is "linear" or "quadratic", and `counts` says how many items each pair stands for.
+
+    >>> agreement([1, 1, 2], [1, 2, 2], counts=[4, 2, 4]).matrix
+    [[4, 2], [0, 4]]
+    """
+    result = Agreement(_study_of_sequences([first, second], counts, labels, weights), weights)
+    _warn(result.notices)
+    return result
+
+
+def read_agreement(
+    path: str | os.PathLike[str],
+    *,
+    labels: Iterable[object] | None = None,
+    weights: str | None = None,
+    columns: Iterable[str | int] | None = None,
+    header: bool | None = None,
+    delimiter: str | None = None,
+    encoding: str | None = None,
+    missing: object = None,
+    keep_blank: bool = False,
+    ignore_case: bool = False,
+) -> Agreement:
+    """Score a CSV file. Each keyword does what the command's flag of that name does."""
+    options = _Options(columns, header, delimiter, encoding, missing, keep_blank, ignore_case)
+    study, _ = _study_of_file(os.fspath(path), options, labels, weights)
+    result = Agreement(study, weights)
+    _warn(result.notices)
+    return result
+
+
+def agreement_from_table(
+    table: Any, *, labels: Iterable[_Label] | None = None, weights: str | None = None
+) -> Agreement:
+    """Score a table of whole numbers, laid out as for `compute_kappa`.
+
+    >>> agreement_from_table([[20, 5], [10, 15]]).overall
+    Estimate(kappa=0.400, observed=0.700, expected=0.500)
+    """
+    result = Agreement(_study_of_table(table, labels, weights, whole=True), weights)
+    _warn(result.notices)
+    return result
+
+
+class Agreement:
+    """How well two raters agree: `overall` and `by_category`, on `n` items.
+
+    `labels` gives the order of `matrix` and of the `weights`. `notices` says what was skipped,
+    merged or suspect. Made by `agreement`, `agreement_from_table` and `read_agreement`.
+    """
+
+    def __init__(self, study: _Study, weights: str | None) -> None:
+        self._study = study
+        self.labels = list(study.labels)
+        self.weights = weights
+        self.n: int = self._table.total
+        self.overall = Estimate(self._table, weights)
+        self.notices = [
+            *study.notices,
+            *_undefined_notice(self.overall.kappa),
+            *_unused_notice(study.labels, self._table.uses),
+        ]
+
+    @cached_property
+    def _table(self) -> _Table:
+        """The counts as a table of the first rater against the second."""
+        cells = {positions: count for (_, positions), count in self._study.counts.items()}
+        return _Table(len(self._study.labels), cells)
+
+    @cached_property
+    def by_category(self) -> dict[_Label, Estimate]:
+        """Each label's own kappa, for "this label or not". It is never weighted."""
+        return dict(zip(self._study.labels, map(Estimate, self._table.categories())))
+
+    @cached_property
+    def matrix(self) -> list[list[int]]:
+        """The confusion matrix. Rows are the first rater, columns the second."""
+        _require_grid(self._table.size, "a confusion matrix")
+        positions = range(self._table.size)
+        return [[self._table.count(row, col) for col in positions] for row in positions]
+
+    def to_dict(
+        self, confidence: float = _DEFAULT_CONFIDENCE, interval_method: str = _DEFAULT_METHOD
+    ) -> dict[str, Any]:
+        """Return every figure in plain types that strict JSON can hold. Undefined is None."""
+        labels, how = self._study.labels, (confidence, interval_method)
+        overall = self.overall._to_dict(*how)
+        categories = zip(_label_names(labels), self.by_category.values())
+        return {
+            "n": self.n,
+            "labels": [_for_json(label) for label in labels],
+            "weights": self.weights,
+            "confidence": float(confidence),
+            "interval_method": interval_method,
+            "overall": overall,
+            "by_category": {
+                name: {**estimate._to_dict(*how), "counts": self._table.two_by_two(position)}
+                for position, (name, estimate) in enumerate(categories)
+            },
+            "matrix": list(map(list, self.matrix)) if len(labels) <= _MAX_GRID_LABELS else None,
+            "notices": list(self.notices),
+        }
+
+    def __repr__(self) -> str:
+        """Return the report."""
+        return "\n".join(_report(self.to_dict()))
+
+    def _repr_html_(self) -> str:
+        """Return the report as a notebook shows it."""
+        return _html(self.to_dict())
 
 
 class Estimate:
@@ -565,16 +283,17 @@ class Estimate:
     Where kappa is undefined, it and its uncertainty are NaN.
     """
 
-    def __init__(self, table: _Table, weights: str | None = None) -> None:
-        self._table = table
-        self._weighting = _Weighting(weights, table.size)
-        self.kappa, self.observed, self.expected = _kappa(table, self._weighting)
+    def __init__(self, tally: _Table, weights: str | None = None) -> None:
+        self._tally = tally
+        self._credit = _Credit(weights, tally.size)
+        self.kappa, self.observed, self.expected = _figures(tally, self._credit)
 
     @cached_property
     def _errors(self) -> tuple[float, float]:
+        """(se, se_null), which come out of one sum."""
         if math.isnan(self.kappa):
             return math.nan, math.nan
-        return _standard_errors(self._table, self._weighting)
+        return _cohen_errors(self._tally, self._credit)
 
     @property
     def se(self) -> float:
@@ -595,23 +314,26 @@ class Estimate:
     @property
     def small_counts(self) -> bool:
         """Whether there are too few disagreements, or rarer agreements, for a wald interval."""
-        agreed: list[int] = [self._table.count(i, i) for i in self._table.used]
-        return bool(min(self._table.total - sum(agreed), sum(agreed) - max(agreed)) < _SMALL_COUNT)
+        agreed = self._tally.agreed
+        fewest = min(self._tally.total - sum(agreed), sum(agreed) - max(agreed))
+        return bool(fewest < _SMALL_COUNT)
 
-    def interval(self, confidence: float = 0.95, method: str = "wald") -> tuple[float, float]:
+    def interval(
+        self, confidence: float = _DEFAULT_CONFIDENCE, method: str = _DEFAULT_METHOD
+    ) -> tuple[float, float]:
         """Return (low, high), by "wald" or by "add-one", which is safer on small counts."""
         z = _critical_value(confidence)
-        if method not in _INTERVAL_METHODS:
-            raise KappaError(f"the interval method is 'wald' or 'add-one', not {_quoted(method)}")
+        _require_choice("the interval method", method, _INTERVAL_METHODS)
         if math.isnan(self.kappa):
             return math.nan, math.nan
         if method == "wald":
             low, high = self.kappa - z * self.se, self.kappa + z * self.se
         else:
-            low, high = _add_one_interval(self._table, self._weighting, z)
+            low, high = _add_one_interval(self._tally, self._credit, z)
         return max(low, -1.0), min(high, 1.0)
 
     def _to_dict(self, confidence: float, method: str) -> dict[str, Any]:
+        """Return this estimate's part of `Agreement.to_dict`."""
         figures = ("kappa", "observed", "expected", "se", "se_null", "p_value")
         return {
             **{name: _for_json(getattr(self, name)) for name in figures},
@@ -620,135 +342,1466 @@ class Estimate:
         }
 
     def __repr__(self) -> str:
+        """Return the three main figures."""
         return (
             f"Estimate(kappa={_fixed(self.kappa, 3)}, observed={self.observed:.3f}, "
             f"expected={self.expected:.3f})"
         )
 
 
-class Agreement:
-    """How well two raters agree: `overall` and `by_category`, on `n` items.
-
-    `labels` gives the order of `matrix` and of the `weights`. `notices` says what was skipped,
-    merged or suspect. Made by `agreement`, `agreement_from_table` and `read_agreement`.
-    """
-
-    def __init__(self, table: _Table, weights: str | None, notices: Iterable[str]) -> None:
-        self._table = table
-        self.n: int = table.total
-        self.labels = list(table.labels)
-        self.weights = weights
-        self.overall = Estimate(table, weights)
-        self.notices = list(notices)
-        if math.isnan(self.overall.kappa):
-            self.notices.append(_UNDEFINED)
-        used = set(table.used)
-        if unused := [label for index, label in enumerate(table.labels) if index not in used]:
-            self.notices.append(f"no scored item has {_listing(unused)}: its kappa is undefined")
-
-    @cached_property
-    def by_category(self) -> dict[_Label, Estimate]:
-        """Each label's own kappa, for "this label or not". It is never weighted."""
-        table = self._table
-        return {label: Estimate(table.category(i)) for i, label in enumerate(table.labels)}
-
-    @cached_property
-    def matrix(self) -> list[list[int]]:
-        """The confusion matrix. Rows are the first rater, columns the second."""
-        _require_grid(self._table.size, "a confusion matrix")
-        positions = range(self._table.size)
-        return [[self._table.count(row, col) for col in positions] for row in positions]
-
-    def to_dict(self, confidence: float = 0.95, interval_method: str = "wald") -> dict[str, Any]:
-        """Return every figure in plain types that strict JSON can hold. Undefined is None."""
-        table, how = self._table, (confidence, interval_method)
-        overall = self.overall._to_dict(*how)
-        categories = zip(_names(table.labels), self.by_category.values())
-        return {
-            "n": self.n,
-            "labels": [_for_json(label) for label in table.labels],
-            "weights": self.weights,
-            "confidence": float(confidence),
-            "interval_method": interval_method,
-            "overall": overall,
-            "by_category": {
-                name: {**estimate._to_dict(*how), "counts": table.two_by_two(position)}
-                for position, (name, estimate) in enumerate(categories)
-            },
-            "matrix": list(map(list, self.matrix)) if table.size <= _MAX_GRID_LABELS else None,
-            "notices": list(self.notices),
-        }
-
-    def __repr__(self) -> str:
-        return "\n".join(_report(self))
-
-    def _repr_html_(self) -> str:
-        return _html(self)
+# --- From each kind of input to a study ---
 
 
-def agreement(
-    first: Iterable[_Label],
-    second: Iterable[_Label],
-    *,
-    labels: Iterable[_Label] | None = None,
+def _study_of_sequences(
+    sequences: list[Any], counts: Any, labels: Iterable[_Label] | None, weights: str | None
+) -> _Study:
+    """Make a study of one sequence of labels per rater."""
+    rated, skipped = _without_missing(_count_sequences(_TWO_RATERS, sequences, counts))
+    return _arrange(_TWO_RATERS, rated, [*_skipped_notice(skipped)], labels, weights)
+
+
+def _study_of_table(
+    table: Any, labels: Iterable[_Label] | None, weights: str | None, whole: bool
+) -> _Study:
+    """Make a study of a crosstab, by label, or of any other table, by position."""
+    if _is_frame(table) and hasattr(table, "index"):
+        rated, skipped = _without_missing(_count_crosstab(table, whole))
+        return _arrange(_TWO_RATERS, rated, [*_skipped_notice(skipped)], labels, weights)
+    grid = _square_grid(table, whole)
+    names = _listed_labels(range(len(grid)) if labels is None else labels)
+    if len(names) != len(grid):
+        raise KappaError(f"labels must name the table's {len(grid)} rows, but has {len(names)}")
+    return _Study(_TWO_RATERS, names, _count_grid(grid), [])
+
+
+def _study_of_file(
+    path: str | None,
+    options: _Options,
+    labels: Iterable[object] | None = None,
     weights: str | None = None,
-    counts: Iterable[float] | None = None,
-) -> Agreement:
-    """Score two raters' labels, paired by position.
+    keep: _Keep | None = None,
+) -> tuple[_Study, Iterator[tuple[int, str, list[Any]]]]:
+    """Make a study of a file, or of standard input for None.
 
-    An item with None, NaN, pandas.NA or "" is skipped. `labels` sets the labels and their order,
-    `weights` is "linear" or "quadratic", and `counts` says how many items each pair stands for.
-
-    >>> agreement([1, 1, 2], [1, 2, 2], counts=[4, 2, 4]).matrix
-    [[4, 2], [0, 4]]
+    Also return (line, identifier, labels) for each scored item whose ratings `keep` accepts.
     """
-    pairs, skipped = _count_pairs(_side_by_side(first, second, counts))
-    table, notices = _tabulate(pairs, labels, weights is not None)
-    result = Agreement(table, weights, skipped + notices)
-    _warn(result.notices)
-    return result
+    listed = [] if labels is None else _option_values(labels, "labels")
+    raw = _count_file(path, options, keep)
+    label_of, listed, merges = _clean(_labels_in(raw.counts), listed, options)
+    rated, skipped = _translate(raw.counts, label_of)
+    if not rated:
+        advice = "if the ratings are in other columns, use --columns"
+        raise KappaError(_about(path, f"{_NO_ITEMS}; {advice}"))
+    notices = [*raw.notices, *merges, *_skipped_in_file_notice(skipped, raw.places)]
+    study = _arrange(raw.raters, rated, notices, None if labels is None else listed, weights)
+    return study, _scored_items(raw.kept, label_of, study)
 
 
-def agreement_from_table(
-    table: Any, *, labels: Iterable[_Label] | None = None, weights: str | None = None
-) -> Agreement:
-    """Score a table of whole numbers, laid out as for `compute_kappa`."""
-    counts, notices = _as_table(table, labels, weights is not None, whole=True)
-    result = Agreement(counts, weights, notices)
-    _warn(result.notices)
-    return result
+def _arrange(
+    raters: Sequence[str],
+    counts: _Counts,
+    notices: list[str],
+    labels: Iterable[_Label] | None,
+    weights: str | None,
+) -> _Study:
+    """Put the labels in order, leave out those that are not listed, and look the rest over."""
+    if not any(counts.values()):
+        raise KappaError(f"nothing to score: {_NO_ITEMS}")
+    found = _labels_in(counts)
+    if labels is None:
+        order = _natural_order(found, weights)
+        notices = [*notices, *_uneven_notice(order, weights)]
+    else:
+        order = _listed_labels(labels)
+    position = {label: index for index, label in enumerate(order)}
+    scored, left_out = _translate(counts, position)
+    unlisted = _listing(label for label in found if label not in position)
+    if not any(scored.values()):
+        raise KappaError(f"nothing to score: every item has a label not in --labels: {unlisted}")
+    if items := sum(left_out.values()):
+        lost = _plural(items, "item")
+        notices = [*notices, f"left out {lost} with a label not in --labels: {unlisted}"]
+    uses = _uses_by_rater(scored, order)
+    return _Study(raters, order, scored, [*notices, *_label_notices(list(uses.values()))])
 
 
-def compute_kappa(
-    confusion_matrix: Any, *, labels: Iterable[_Label] | None = None, weights: str | None = None
-) -> tuple[float, float, float]:
-    """Return (kappa, observed, expected) for a table of counts or proportions.
+# === Errors and limits ===
 
-    The table is a flat [both, first only, second only, neither], or k rows of k, taken in its
-    own order. A pandas crosstab is aligned by label instead, as `agreement` would do it.
+_MAX_CHARACTERS = 10_000_000  # in a line or a cell
+_MAX_LABELS = 100_000  # in a file, as they are spelled
+_MAX_COMBINATIONS = 1_000_000  # of those spellings
+_MAX_GRID_LABELS = 1_000  # where every pair of labels takes time or room
+
+_NO_ITEMS = "no item has two ratings"
+
+
+class KappaError(ValueError):
+    """The input cannot be scored. The message says why, and what to do."""
+
+
+class KappaWarning(UserWarning):
+    """A notice: something was skipped, merged or looks wrong."""
+
+
+def _warn(notices: Iterable[str]) -> None:
+    """Give each notice as a warning, at the line that called the public function."""
+    for notice in notices:
+        warnings.warn(notice, KappaWarning, stacklevel=3)
+
+
+def _require_grid(size: int, purpose: str) -> None:
+    """Refuse work on every pair of labels, where there are too many."""
+    if size > _MAX_GRID_LABELS:
+        raise KappaError(
+            f"{size:,} labels are too many for {purpose} (the limit is {_MAX_GRID_LABELS:,}); "
+            "group the labels, or choose some with --labels"
+        )
+
+
+def _require_choice(name: str, value: object, choices: Collection[str]) -> None:
+    """Refuse an option's value that is not one of its choices."""
+    if not isinstance(value, str) or value not in choices:
+        raise KappaError(f"{name} must be {' or '.join(map(repr, choices))}, not {_quoted(value)}")
+
+
+def _quoted(value: object) -> str:
+    """Show a user's value in a message: short, and with invisible characters spelled out."""
+    text = str(value)
+    text = text if len(text) <= 60 else text[:57] + "..."
+    return repr(text) if isinstance(value, str) else text
+
+
+def _first_few(texts: Collection[str], most: int = 8, separator: str = ", ") -> str:
+    """Join some texts and count the others, so that a message stays short.
+
+    >>> _first_few(["a", "b", "c", "d"], most=2)
+    'a, b and 2 more'
     """
-    table, notices = _as_table(confusion_matrix, labels, weights is not None, whole=False)
-    estimate = Estimate(table, weights)
-    _warn([*notices, _UNDEFINED] if math.isnan(estimate.kappa) else notices)
-    return estimate.kappa, estimate.observed, estimate.expected
+    rest = f" and {len(texts) - most:,} more" if len(texts) > most else ""
+    return separator.join(islice(texts, most)) + rest
 
 
-def get_categories(data: Iterable[Sequence[_Label]]) -> list[_Label]:
-    """Return the sorted labels of (first, second) pairs."""
-    labels = set(itertools.chain.from_iterable(data))
+def _listing(values: Iterable[object]) -> str:
+    """Show the first few of a user's values in a message."""
+    return _first_few([_quoted(value) for value in values])
+
+
+def _plural(count: float, noun: str) -> str:
+    """Return "1 item" or "1,200 items"."""
+    return f"{round(count, 6):,} {noun}{'' if count == 1 else 's'}"
+
+
+# === Labels ===
+
+_Label = Any  # anything hashable
+
+_DECIMAL = re.compile(r"[+-]?([0-9]+|[0-9]*[.,][0-9]+)")
+# "none" and "-" are not here: they are ordinary grades, as in none/mild/severe and +/-.
+_NO_ANSWER = re.compile(r"n[/.]?a\.?|<na>|nan|null|\\n|[.?]|#n/a|#[a-z/0]+!|#name\?")
+
+
+def _native(value: Any) -> Any:
+    """Turn NumPy's and pandas' arrays and numbers into Python's own."""
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def _rating_or_none(value: Any) -> _Label:
+    """Return None for every kind of missing value, and any other value as it is.
+
+    >>> [_rating_or_none(value) for value in ["", math.nan, 0, "NA"]]
+    [None, None, 0, 'NA']
+    """
+    if isinstance(value, str):
+        return value or None
     try:
-        return sorted(labels)
-    except TypeError:  # mixed types have only a text order
-        return sorted(labels, key=str)
+        return value if value == value else None
+    except TypeError:  # pandas.NA is neither true nor false
+        return None
+    except ValueError:  # nor is an array, which is refused when it is counted
+        return value
 
 
-def compose_confusion_matrix(category: _Label, data: Iterable[Sequence[_Label]]) -> list[int]:
-    """Return [both, first only, second only, neither]: who chose `category`, on how many items."""
-    chose = Counter((first == category, second == category) for first, second in data)
-    return [chose[first, second] for first in (True, False) for second in (True, False)]
+def _is_no_answer(label: _Label) -> bool:
+    """Whether a label is an everyday way to write "no rating".
+
+    >>> [_is_no_answer(label) for label in ["N/A", "#DIV/0!", "?", "none"]]
+    [True, True, True, False]
+    """
+    return isinstance(label, str) and bool(_NO_ANSWER.fullmatch(_tidy(label, ignore_case=True)))
+
+
+def _number(label: _Label) -> float | None:
+    """Return the finite number that a label is or spells, if any.
+
+    >>> [_number(label) for label in ["7", "2,5", "1e3", math.inf]]
+    [7, 2.5, None, None]
+    """
+    if isinstance(label, str):
+        if not _DECIMAL.fullmatch(label):
+            return None
+        label = label.replace(",", ".")
+    try:
+        number = int(label) if str(label).isdigit() else float(label)  # long codes stay exact
+        return number if math.isfinite(number) else None
+    except (TypeError, ValueError, OverflowError):
+        return None
+
+
+def _tidy(spelling: str, ignore_case: bool) -> str:
+    """Return a text without outer spaces, and with each accent stored one way."""
+    return unicodedata.normalize("NFC", (spelling.lower() if ignore_case else spelling).strip())
+
+
+def _canonical(spelling: str, ignore_case: bool) -> str:
+    """Return what the spellings of one label in a file have in common.
+
+    A column with a gap comes out of pandas as floats, so 3.0 is 3. But 1.10 is not 1.1, and 01
+    is not 1: those can be codes.
+
+    >>> [_canonical(text, False) for text in [" yes ", "3.0", "1.10", "01"]]
+    ['yes', '3', '1.10', '01']
+    """
+    text = _tidy(spelling, ignore_case)
+    whole, point, zeros = text.partition(".")
+    return whole if point and set(zeros) == {"0"} and _number(whole) is not None else text
+
+
+def _natural_order(labels: Collection[_Label], weights: str | None) -> list[_Label]:
+    """Put labels in numeric order if they have one, and otherwise in text order.
+
+    >>> _natural_order(["10", "9"], None), _natural_order(["10", "9", "x"], None)
+    (['9', '10'], ['10', '9', 'x'])
+    """
+    by_number = {number: label for label in labels if (number := _number(label)) is not None}
+    if len(by_number) == len(labels):
+        return [by_number[number] for number in sorted(by_number)]
+    order = sorted(labels, key=lambda label: (str(label), repr(label)))
+    if weights is not None and len(order) > 2:
+        raise KappaError(
+            f"weights need the order of the labels {_listing(order)}; "
+            "list them with --labels, from one end of the scale to the other"
+        )
+    return order
+
+
+def _label_names(labels: Sequence[_Label]) -> list[str]:
+    """Return a different text for each label, even where 1 and "1" are both labels."""
+    texts = [str(label) for label in labels]
+    return texts if len(set(texts)) == len(texts) else [repr(_native(label)) for label in labels]
+
+
+def _for_json(value: Any) -> Any:
+    """Return a label or a figure as one of JSON's own: None for NaN, and text for the exotic."""
+    plain = _native(value)
+    if isinstance(plain, float) and not math.isfinite(plain):
+        return None if math.isnan(plain) else str(plain)
+    return plain if type(plain) in (bool, int, float) else str(value)
+
+
+# === Counts ===
+
+_Count = Any  # an int, unless compute_kappa was given proportions
+_Item = tuple[tuple[str, ...], tuple[_Label, ...]]  # who rated it, and their ratings
+_Counts = dict[_Item, _Count]  # such as {(("Ann", "Bob"), ("yes", "no")): 12}
+_Grid = list[list[_Count]]
+
+_TWO_RATERS = ("rater 1", "rater 2")
+_TWO_BY_TWO = ((0, 0), (0, 1), (1, 0), (1, 1))
+
+
+class _Study(NamedTuple):
+    """Ratings that are ready to score. In `counts`, each is a position in `labels`."""
+
+    raters: Sequence[str]
+    labels: Sequence[_Label]
+    counts: _Counts
+    notices: list[str]
+
+
+def _translate(counts: _Counts, mapping: Mapping[Any, Any]) -> tuple[_Counts, _Counts]:
+    """Pass the ratings through a mapping, and drop those that it lacks.
+
+    Return the new counts, and the old counts of the items left with fewer than two ratings.
+    This one step skips missing ratings, merges spellings, and applies --labels.
+
+    >>> who = ("Ann", "Bob")
+    >>> _translate({(who, ("3", "3.0")): 5, (who, ("3", "")): 1}, {"3": 3, "3.0": 3})
+    ({(('Ann', 'Bob'), (3, 3)): 5}, {(('Ann', 'Bob'), ('3', '')): 1})
+    """
+    translated: _Counts = {}
+    dropped: _Counts = {}
+    for item, count in counts.items():
+        raters, ratings = item
+        new_ratings = tuple([mapping[rating] for rating in ratings if rating in mapping])
+        if len(new_ratings) < 2:
+            dropped[item] = count
+            continue
+        if len(new_ratings) < len(ratings):
+            raters = tuple(compress(raters, [rating in mapping for rating in ratings]))
+        new_item = raters, new_ratings
+        translated[new_item] = translated.get(new_item, 0) + count
+    return translated, dropped
+
+
+def _labels_in(counts: _Counts) -> list[_Label]:
+    """Return each label once. Where raters have 1 and 1.0, the first rater's stands for both."""
+    firsts = (ratings[0] for _, ratings in counts)
+    return list(dict.fromkeys(chain(firsts, chain.from_iterable(map(itemgetter(1), counts)))))
+
+
+def _without_missing(counts: _Counts) -> tuple[_Counts, _Counts]:
+    """Drop the ratings that are None. Return the counts of the items kept, and of the others."""
+    return _translate(counts, {label: label for label in _labels_in(counts) if label is not None})
+
+
+def _uses_by_rater(counts: _Counts, labels: Sequence[_Label]) -> dict[str, dict[_Label, _Count]]:
+    """Return how often each rater gave each label, from counts by position."""
+    uses: dict[str, dict[_Label, _Count]] = {}
+    for item, count in counts.items():
+        if count:
+            for rater, position in zip(*item):
+                own, label = uses.setdefault(rater, {}), labels[position]
+                own[label] = own.get(label, 0) + count
+    return uses
+
+
+# --- From sequences and tables ---
+
+
+def _is_frame(value: object) -> bool:
+    """Whether a value is a DataFrame, of pandas or of a library like it."""
+    return hasattr(type(value), "columns")
+
+
+def _iterate(values: Iterable[Any], name: str) -> Iterator[Any]:
+    """Iterate over a sequence, refusing what would iterate as keys or letters."""
+    if not isinstance(values, (Mapping, Set, str, bytes)) and not _is_frame(values):
+        try:
+            return iter(values)
+        except TypeError:
+            pass
+    raise KappaError(
+        f"{name} must be a sequence, such as a list or one column, not {type(values).__name__}"
+    )
+
+
+def _listed_labels(labels: Iterable[_Label]) -> list[_Label]:
+    """Return the labels that the user listed, refusing a repeat."""
+    listed = list(_iterate(labels, "labels"))
+    try:
+        repeated = [label for label, times in Counter(listed).items() if times > 1]
+    except TypeError as error:
+        raise KappaError(f"labels must be single values ({error})") from None
+    if repeated:
+        raise KappaError(f"--labels repeats {_listing(repeated)}; list each label once")
+    return listed
+
+
+def _valid_count(value: Any, whole: bool) -> _Count:
+    """Return a count as an int, or as a float if it need not be `whole`."""
+    value = _native(value)  # NumPy's integers would overflow
+    try:
+        if value >= 0 and not isinstance(value, bool):
+            if value == int(value):
+                return int(value)
+            if not whole:
+                return float(value)
+    except (TypeError, ValueError, ArithmeticError):
+        pass
+    kind = "whole" if whole else "finite"
+    raise KappaError(f"a count must be a {kind} number, 0 or more, not {_quoted(value)}")
+
+
+def _ratings_of(sequence: Any, name: str) -> Iterable[_Label]:
+    """Return one rater's ratings, with None for each missing one."""
+    values = _iterate(sequence, name)
+    if getattr(getattr(sequence, "dtype", None), "kind", None) in ("b", "i", "u"):
+        whole_numbers: list[_Label] = sequence.tolist()  # fast, but it would spoil dates
+        return whole_numbers
+    # Before counting, because on Python 3.9 a dict of many NaNs takes quadratic time.
+    return map(_rating_or_none, values)
+
+
+def _count_sequences(raters: tuple[str, ...], sequences: list[Any], times: Any) -> _Counts:
+    """Count the items in one sequence per rater. `times` may say how many each stands for."""
+    names = ["first", "second"]
+    columns = [_ratings_of(sequence, name) for sequence, name in zip(sequences, names)]
+    if times is not None:
+        names.append("counts")
+        columns.append(_valid_count(count, whole=True) for count in _iterate(times, "counts"))
+    end = object()  # after each column, so that the last row shows whether they end together
+    try:
+        rows = Counter(zip(*(chain(column, [end]) for column in columns)))
+    except TypeError as error:
+        raise KappaError(f"each rating must be a single label ({error})") from None
+    ended = [name for name, value in zip(names, rows.popitem()[0]) if value is end]
+    if ended != names:
+        length = _plural(sum(rows.values()), "value")
+        raise KappaError(f"unequal lengths: {ended[0]} ends after {length}")
+
+    counts: Counter[_Item] = Counter()
+    for row, repeats in rows.items():
+        if count := repeats if times is None else repeats * row[-1]:
+            counts[raters, tuple(map(_rating_or_none, row[: len(raters)]))] += count
+    return counts
+
+
+def _valid_grid(rows: Iterable[Iterable[Any]], whole: bool) -> _Grid:
+    """Return rows of counts, refusing a table with none."""
+    grid = [[_valid_count(value, whole) for value in row] for row in rows]
+    if not any(map(any, grid)):
+        raise KappaError("nothing to score: the table holds no items")
+    return grid
+
+
+def _square_grid(table: Any, whole: bool) -> _Grid:
+    """Return a table as k rows of k counts. A flat four is two rows of two."""
+    rows = list(_iterate(_native(table), "the table"))
+    if len(rows) == 4 and not any(isinstance(_native(row), Iterable) for row in rows):
+        rows = [rows[:2], rows[2:]]
+    shape = "a table is four counts, or k rows of k counts"
+    grid = _valid_grid((_iterate(row, f"{shape}; each row") for row in rows), whole)
+    for number, row in enumerate(grid, 1):
+        if len(row) != len(grid):
+            raise KappaError(f"{shape}, but row {number} of {len(grid)} has {len(row)}")
+    return grid
+
+
+def _count_grid(grid: _Grid) -> _Counts:
+    """Return the counts in a square table, by position."""
+    cells = (((i, j), count) for i, row in enumerate(grid) for j, count in enumerate(row))
+    return {(_TWO_RATERS, cell): count for cell, count in cells if count}
+
+
+def _has_totals(grid: _Grid) -> bool:
+    """Whether the last row and column are the sums of the others.
+
+    >>> _has_totals([[20, 5, 25], [10, 15, 25], [30, 20, 50]])
+    True
+    """
+    return all(math.isclose(sum(line[:-1]), line[-1]) for line in [*grid, *zip(*grid)])
+
+
+def _is_normalised(grid: _Grid) -> bool:
+    """Whether a table holds shares of each row, or of each column. Those hide the raters' rates.
+
+    >>> _is_normalised([[0.8, 0.2], [0.4, 0.6]]), _is_normalised([[1, 0], [0, 1]])
+    (True, False)
+    """
+    shares = any(isinstance(count, float) for row in grid for count in row)
+    return shares and any(
+        len(sums) > 1 and all(math.isclose(total, 1) for total in sums)
+        for sums in (list(map(sum, grid)), list(map(sum, zip(*grid))))
+    )
+
+
+def _count_crosstab(crosstab: Any, whole: bool) -> _Counts:
+    """Return the counts in a pandas crosstab, by label. Zeros stay, since they hold labels."""
+    rows, cols = list(crosstab.index), list(crosstab.columns)
+    grid = _valid_grid(crosstab.to_numpy().tolist(), whole)
+    if set(rows).isdisjoint(cols):
+        raise KappaError(
+            "the table's rows and columns share no label; pass .to_numpy() to match by position"
+        )
+    # A smaller table can add up like this by chance, so there it takes pandas' name too.
+    if (min(len(rows), len(cols)) >= 3 or str(rows[-1]) == "All") and _has_totals(grid):
+        raise KappaError(
+            "the table's last row and column are the sums of the others; "
+            "drop the margins, or pass .to_numpy() if they are real counts"
+        )
+    if _is_normalised(grid):
+        raise KappaError("the table is normalised by row or column; pass counts, or normalize=True")
+    counts: Counter[_Item] = Counter()
+    for first, row in zip(rows, grid):
+        for second, count in zip(cols, row):
+            counts[_TWO_RATERS, (_rating_or_none(first), _rating_or_none(second))] += count
+    return counts
+
+
+# --- The views that statistics take ---
+
+
+class _Table:
+    """Two raters' counts by (row, column), for `size` labels. Empty cells need not be stored."""
+
+    def __init__(self, size: int, cells: Mapping[Any, _Count]) -> None:
+        self.size = size
+        self.cells = cells
+        self.row_sums: list[_Count] = [0] * size
+        self.col_sums: list[_Count] = [0] * size
+        for (row, col), count in cells.items():
+            self.row_sums[row] += count
+            self.col_sums[col] += count
+        self.total: _Count = sum(self.row_sums)
+        self.uses = [row + col for row, col in zip(self.row_sums, self.col_sums)]
+
+    @property
+    def agreed(self) -> list[_Count]:
+        """For each label, the items on which the raters agreed on it."""
+        return [self.count(position, position) for position in range(self.size)]
+
+    def count(self, row: int, col: int) -> _Count:
+        """Return how many items the first rater put at `row`, and the second at `col`."""
+        return self.cells.get((row, col), 0)
+
+    def two_by_two(self, position: int) -> list[_Count]:
+        """Return one label's [both, first only, second only, neither]."""
+        both = self.count(position, position)
+        first, second = self.row_sums[position] - both, self.col_sums[position] - both
+        return [both, first, second, self.total - both - first - second]
+
+    def categories(self) -> Iterator[_Table]:
+        """Yield each label's table of "this label or not"."""
+        for position in range(self.size):
+            yield _Table(2, dict(zip(_TWO_BY_TWO, self.two_by_two(position))))
+
+
+# === Statistics ===
+
+_POWERS = {"linear": 1, "quadratic": 2}
+_INTERVAL_METHODS = ("wald", "add-one")
+_SMALL_COUNT = 5
+
+
+class _Credit:
+    """What two ratings earn, by their positions among `size` labels: from 0 to `full`.
+
+    It is a whole number, so that sums of it are exact.
+
+    >>> credit = _Credit("quadratic", size=4)
+    >>> credit.full, [credit.between(0, position) for position in range(4)]
+    (9, [9, 8, 5, 0])
+    """
+
+    def __init__(self, weights: str | None, size: int) -> None:
+        if weights is not None:
+            _require_choice("weights", weights, _POWERS)
+            _require_grid(size, "weights")
+        self.power = 0 if weights is None else _POWERS[weights]
+        self.full: int = (size - 1) ** self.power
+
+    def between(self, row: int, col: int) -> int:
+        """Return the credit of two positions."""
+        return self.full if row == col else self.full - int(abs(row - col) ** self.power)
+
+    def among(self, positions: Collection[int]) -> Iterator[tuple[int, int, int]]:
+        """Yield (row, col, credit) for the pairs that can earn any: unweighted, the diagonal."""
+        for row in positions:
+            for col in positions if self.power else [row]:
+                yield row, col, self.between(row, col)
+
+    def earned(self, table: _Table) -> _Count:
+        """Return the credit of all the items in a table."""
+        return sum(self.between(*cell) * count for cell, count in table.cells.items())
+
+
+def _figures(tally: _Table, credit: _Credit) -> tuple[float, float, float]:
+    """Return (kappa, observed, expected). With one label in use, kappa is 0/0, or NaN."""
+    if sum(map(bool, tally.uses)) == 1:
+        return math.nan, 1.0, 1.0
+    if not 1e-100 < tally.total < 1e100:
+        raise KappaError("the counts are too large or too small for floating point; scale them")
+    return _cohen(tally, credit)
+
+
+def _cohen(table: _Table, credit: _Credit) -> tuple[float, float, float]:
+    """Return (kappa, observed, expected), where by chance each rater keeps their own rates."""
+    if table.size == 2:  # the first label's figures, so that a tie is not rounded a third way
+        return _kappa_of_two_by_two(*[table.count(*cell) for cell in _TWO_BY_TWO])
+    by_chance = math.fsum(
+        # Term for term scikit-learn's expected count, which is the transpose of the obvious
+        # one. Symmetric weights cannot tell the two apart, but others could: leave it so.
+        points * (table.col_sums[row] * table.row_sums[col] / table.total)
+        for row, col, points in credit.among(range(table.size))
+    )
+    most = credit.full * table.total
+    observed, expected = credit.earned(table) / most, by_chance / most
+    return _beyond_chance(observed, expected), observed, expected
+
+
+def _cohen_errors(table: _Table, credit: _Credit) -> tuple[float, float]:
+    """Return se and se_null, as in Fleiss, Cohen and Everitt (1969).
+
+    Their formulas are multiplied through to whole numbers. A true variance can be 0 or 1e-14,
+    which floating point could not tell apart.
+    """
+    n, row_sums, col_sums = table.total, table.row_sums, table.col_sums
+    row_credit, col_credit = [0] * table.size, [0] * table.size  # against the other's totals
+    chance_squares = 0
+    for row, col, points in credit.among(range(table.size)):
+        row_credit[row] += col_sums[col] * points
+        col_credit[col] += row_sums[row] * points
+        chance_squares += row_sums[row] * col_sums[col] * points**2
+    chance = sum(total * points for total, points in zip(row_sums, row_credit))
+    missed = n * credit.full - credit.earned(table)  # 1 - observed, scaled
+    room = n**2 * credit.full - chance  # 1 - expected, scaled
+
+    terms = squares = 0
+    for (row, col), count in table.cells.items():
+        term = credit.between(row, col) * room - (row_credit[row] + col_credit[col]) * missed
+        terms += count * term
+        squares += count * term**2
+    variance = n * (n * squares - terms**2) / room**4
+
+    margins = zip(row_sums + col_sums, row_credit + col_credit)
+    margin_squares = sum(total * points**2 for total, points in margins)
+    null_variance = (n**2 * chance_squares - n * margin_squares + chance**2) / (n * room**2)
+    return math.sqrt(variance), math.sqrt(null_variance)
+
+
+def _with_one_more_item(
+    tally: _Table, credit: _Credit, shares: dict[Any, int]
+) -> tuple[float, float]:
+    """Return kappa and se, after spreading one imaginary item over pairs by their `shares`."""
+    parts = sum(shares.values())
+    cells = Counter(shares)  # counting in parts of an item keeps the counts whole
+    cells.update({cell: count * parts for cell, count in tally.cells.items()})
+    table = _Table(tally.size, cells)
+    return _figures(table, credit)[0], _cohen_errors(table, credit)[0] * math.sqrt(parts)
+
+
+def _add_one_interval(tally: _Table, credit: _Credit, z: float) -> tuple[float, float]:
+    """Return wald's low end after one more disagreement, and its high end after one agreement.
+
+    The disagreement is spread by the product of two labels' use, and the agreement evenly.
+    """
+    _require_grid(tally.size, "an add-one interval")
+    uses = tally.uses
+    used = list(compress(range(tally.size), uses))
+    disagreement = {(i, j): uses[i] * uses[j] for i, j in permutations(used, 2)}
+    worse, worse_se = _with_one_more_item(tally, credit, disagreement)
+    better, better_se = _with_one_more_item(tally, credit, {(i, i): 1 for i in used})
+    return worse - z * worse_se, better + z * better_se
+
+
+def _critical_value(confidence: float) -> float:
+    """Return how many standard errors an interval reaches to each side: 1.96 for 0.95."""
+    from statistics import NormalDist
+
+    if not isinstance(_native(confidence), float) or not 0 < confidence < 1:
+        raise KappaError(
+            f"--confidence must be between 0 and 1, such as 0.95, not {_quoted(confidence)}"
+        )
+    return -NormalDist().inv_cdf((1 - float(confidence)) / 2)
+
+
+# === Checks ===
+#
+# Each function named for a notice yields it or yields nothing. None of them changes a result.
+
+# --- What was left out or merged ---
+
+
+def _undefined_notice(kappa: float) -> Iterator[str]:
+    """Explain a kappa that is NaN."""
+    if math.isnan(kappa):
+        yield (
+            "kappa is undefined (0/0): both raters used one and the same label throughout, "
+            "so chance alone would agree every time"
+        )
+
+
+def _unused_notice(labels: Sequence[_Label], uses: Sequence[_Count]) -> Iterator[str]:
+    """Name the labels that were listed and never given, since one may be misspelled."""
+    if unused := [label for label, times in zip(labels, uses) if not times]:
+        yield f"no scored item has {_listing(unused)}: its kappa is undefined"
+
+
+def _skipped_notice(skipped: _Counts, ending: str = "") -> Iterator[str]:
+    """Count the items that had too few ratings to score."""
+    if items := sum(skipped.values()):
+        yield f"skipped {_plural(items, 'item')} with a missing rating{ending}"
+
+
+def _skipped_in_file_notice(skipped: _Counts, places: Mapping[_Item, int]) -> Iterator[str]:
+    """Count them, and say where the first one is."""
+    if skipped:
+        blank = "" in map(str.strip, _labels_in(skipped))
+        advice = "; --keep-blank counts blank as a category" if blank else ""
+        place = places[next(iter(skipped))]
+        yield from _skipped_notice(skipped, f" (first on line {place}){advice}")
+
+
+def _merge_notice(label_of: dict[str, str]) -> Iterator[str]:
+    """Name the spellings that now count as another, given the label of each."""
+    spelled = Counter(label_of.values())
+    merged = {text: label for text, label in label_of.items() if text != label}
+    if shown := [f"{_quoted(a)} as {_quoted(b)}" for a, b in merged.items() if spelled[b] > 1]:
+        yield f"merged two spellings of a whole number, counting {_first_few(shown, 3)}"
+
+
+# --- Labels that look wrong ---
+
+
+def _label_notices(uses: list[dict[_Label, _Count]]) -> Iterator[str]:
+    """Look over the labels, given how often each rater used each."""
+    labels = sorted(set().union(*uses), key=str)
+    yield from _look_alike_notice(labels)
+    yield from _no_rating_notice(labels)
+    yield from _wrong_column_notice(uses)
+
+
+def _uneven_notice(order: list[_Label], weights: str | None) -> Iterator[str]:
+    """Weights go by position, so a scale with an unused step is probably scored wrongly.
+
+    >>> any(_uneven_notice([1, 2, 5], "linear")), any(_uneven_notice([0, 5, 10], "linear"))
+    (True, False)
+    """
+    if weights is not None and len(order) > 2:
+        numbers = [_number(label) or 0 for label in order]
+        steps = [high - low for low, high in zip(numbers, numbers[1:])]
+        if not math.isclose(min(steps), max(steps), rel_tol=1e-5):
+            yield (
+                f"{_listing(order)} are unevenly spaced, but weights put neighbours one step "
+                "apart; --labels can restore the unused steps"
+            )
+
+
+def _likeness(label: _Label) -> object:
+    """Return a key that is equal for labels which a reader could take for the same one.
+
+    >>> _likeness("Not  sure.") == _likeness("not sure"), _likeness("01") == _likeness(1)
+    (True, True)
+    """
+    if isinstance(label, str):
+        text = "".join(unicodedata.normalize("NFKC", label).casefold().split())
+        if not text.isprintable():
+            text = "".join(c for c in text if unicodedata.category(c) not in ("Cc", "Cf"))
+        label = text.replace("\ufe0f", "").strip('"').removesuffix(".")  # U+FE0F: emoji style
+    number = _number(label)
+    return str(label) if number is None else number
+
+
+def _look_alike_notice(labels: list[_Label]) -> Iterator[str]:
+    """Labels that look the same were probably meant to be."""
+    by_likeness: dict[object, list[_Label]] = {}
+    for label in labels:
+        by_likeness.setdefault(_likeness(label), []).append(label)
+    if groups := [group for group in by_likeness.values() if len(group) > 1]:
+        shown = [_first_few([_quoted(label) for label in group], 4, " and ") for group in groups]
+        texts = [label for group in groups for label in group if isinstance(label, str)]
+        case_differs = len({text.lower() for text in texts}) < len(texts)
+        advice = "; --ignore-case merges letter case" if case_differs else ""
+        yield (
+            f"labels that look alike are counted as different categories: {_first_few(shown, 4)}; "
+            f"if they mean the same, spell them the same{advice}"
+        )
+
+
+def _no_rating_notice(labels: list[_Label]) -> Iterator[str]:
+    """A label such as NA probably means that there is no rating."""
+    if markers := [label for label in labels if _is_no_answer(label)]:
+        yield (
+            f"counted {_listing(markers)} like any other label; "
+            "if that means no rating, --missing TEXT skips such items"
+        )
+
+
+def _wrong_column_notice(uses: list[dict[_Label, _Count]]) -> Iterator[str]:
+    """Raters share labels, and repeat them. A column that does not is something else.
+
+    >>> any(_wrong_column_notice([{"Ann": 9, "Bob": 9}, {"yes": 12, "no": 6}]))
+    True
+    """
+    fewest, most = min(uses, key=len), max(uses, key=len)
+    if len(set().union(*uses)) == sum(map(len, uses)):
+        yield (
+            "the raters share no label: the columns may be wrong (see --columns and --delimiter), "
+            "or the data has one row per rating (item,rater,label) instead of one per item"
+        )
+    elif len(most) == sum(most.values()) >= max(10, 2 * len(fewest)):
+        yield "one rater never repeats a label: if those are identifiers, use --columns"
+
+
+# --- Signs of a header ---
+
+
+class _Entry(NamedTuple):
+    """What the checks see of a row: the trimmed cells of the columns in use."""
+
+    line: int
+    identifier: str
+    ratings: tuple[str, ...]
+
+
+def _pattern(identifier: str) -> str:
+    """Return an identifier with 0 for each run of digits, so that P7 and P12 are alike."""
+    return re.sub(r"\d+", "0", identifier)
+
+
+def _starts_the_series(top: str, below: list[str]) -> bool:
+    """A numbered identifier that is like the next one belongs to an item.
+
+    >>> _starts_the_series("P9", ["P10", "P11"]), _starts_the_series("id", ["P10", "P11"])
+    (True, False)
+    """
+    following = next(filter(None, below), "") if below else top
+    return "0" in _pattern(top) and _pattern(top) == _pattern(following)
+
+
+def _breaks_the_series(top: str, below: list[str]) -> bool:
+    """Above numbered identifiers, one with no number, or with a pattern of its own, is a name.
+
+    >>> _breaks_the_series("id", ["P1", "Q2"]), _breaks_the_series("V1", ["1", "2"])
+    (True, True)
+    """
+    patterns = {_pattern(identifier) for identifier in below if identifier}
+    numbered = bool(patterns) and all("0" in pattern for pattern in patterns)
+    return numbered and ("0" not in _pattern(top) or len(patterns) == 1)
+
+
+def _words_above_numbers(top: set[str], below: list[set[str]]) -> bool:
+    """Ratings that are all numbers do not start with two different words.
+
+    >>> _words_above_numbers({"Ann", "Bob"}, [{"1", "2"}, {"3"}])
+    True
+    """
+    labels = set().union(*below)
+    numbers = all(_number(label) is not None or _is_no_answer(label) for label in labels)
+    return numbers and _has_two_words(top)
+
+
+def _words_above_regulars(top: set[str], below: list[set[str]]) -> bool:
+    """Nor do ten or more items start with two words, unless others have two rare labels too.
+
+    >>> _words_above_regulars({"Ann", "Bob"}, [{"yes", "no"}] * 10)
+    True
+    >>> _words_above_regulars({"cat", "dog"}, [{"yes", "no"}] * 10 + [{"owl", "eel"}])
+    False
+    """
+    rows_with = Counter(chain.from_iterable(below))
+    one_offs = any(sum(rows_with[label] == 1 for label in row) >= 2 for row in below)
+    return len(below) >= 10 and not one_offs and _has_two_words(top)
+
+
+def _has_two_words(labels: set[str]) -> bool:
+    """Whether a row's ratings could be the names of two raters."""
+    return sum(_number(label) is None for label in labels) >= 2
+
+
+class _HeaderSigns(NamedTuple):
+    """What speaks for a first row being a header. Reading takes two signs, and doubts one."""
+
+    own_labels: bool  # it has ratings, and no row below has any of them
+    odd_identifier: bool
+    odd_words: bool
+
+
+def _header_signs(entries: list[_Entry], ignore_case: bool) -> _HeaderSigns:
+    """Compare the first of some rows with those below it."""
+    top = entries[0]
+    rest = [entry for entry in entries if entry[1:] != top[1:]]  # joined files repeat a header
+    identifiers = [entry.identifier for entry in rest]
+    if _starts_the_series(top.identifier, identifiers):
+        return _HeaderSigns(False, False, False)
+    names, *below = (
+        {_canonical(cell, ignore_case) for cell in entry.ratings if cell} for entry in [top, *rest]
+    )
+    own_labels = bool(names) and all(map(names.isdisjoint, below))
+    return _HeaderSigns(
+        own_labels,
+        _breaks_the_series(top.identifier, identifiers),
+        own_labels and (_words_above_numbers(names, below) or _words_above_regulars(names, below)),
+    )
+
+
+# --- Files that look wrong ---
+
+
+class _Head(NamedTuple):
+    """The start of a file, as it was understood."""
+
+    titles: list[str]
+    header: _Entry | None
+    entries: list[_Entry]
+    guessed: bool  # the user did not say whether there is a header
+
+
+def _head_notices(head: _Head, ignore_case: bool) -> Iterator[str]:
+    """Say what was skipped above the first item, and whether that item may be a header."""
+    titles, header, entries, guessed = head
+    if titles:
+        yield (
+            f"skipped {_plural(len(titles), 'row')} above the table, "
+            f"which starts on line {(header or entries[0]).line}: {_listing(titles)}"
+        )
+    if header and guessed:
+        yield (
+            f"skipped line {header.line} as a header, comparing "
+            f"{' with '.join(map(_quoted, header.ratings))}; --no-header counts it as an item"
+        )
+    if header and len(entries) > 2 and sum(_header_signs(entries, ignore_case)) >= 2:
+        yield f"line {entries[0].line} is counted as an item; if it is a header, delete it"
+    if not header and guessed and any(_header_signs(entries, ignore_case)):
+        yield (
+            f"line {entries[0].line} ({_listing(entries[0].ratings)}) is counted as an item, "
+            "but may be a header; --header skips it, --no-header keeps it"
+        )
+
+
+def _repeated_header_notice(head: _Head, found: Iterable[tuple[str, ...]]) -> Iterator[str]:
+    """Ratings that spell the header's names are probably the header of a second export."""
+    names = head.header.ratings if head.header else ()
+    if any(names) and any(tuple(map(str.strip, ratings)) == names for ratings in found):
+        yield (
+            f"the header's names ({_listing(names)}) come up again and are counted as ratings; "
+            "if two files were joined, delete the repeated header"
+        )
+
+
+def _swallowed_rows(text: str, delimiter: str, width: int, labels: Set[str]) -> bool:
+    r"""Between two stray quotes, each line still looks like a row: as wide, and with a label.
+
+    >>> _swallowed_rows("14,yes,no\n15,no,no", ",", 3, {"yes", "no"})
+    True
+    >>> _swallowed_rows("Aims, methods, results.\nThe end,no,no", ",", 3, {"yes", "no"})
+    False
+    """
+    lines = [line.split(delimiter) for line in text.split("\n")]
+    wide = [cells for cells in lines if len(cells) == width]
+    return sum(not labels.isdisjoint(map(str.strip, cells)) for cells in wide) >= 2
+
+
+# === Reading ===
+#
+#     text -> blocks -> sample -> layout      every guess is made here, once
+#             blocks -> rows -> counts        by raw spelling
+#                               clean         from spellings to labels
+
+_DELIMITERS = ",;\t|"  # the earlier one wins a tie
+_SAMPLE_LINES = 1_000
+_SAMPLE_CHARACTERS = 1_000_000
+_BLOCK_CHARACTERS = 65_536
+_CSV_LIMIT_LOCK = allocate_lock()  # the limit is process-wide; `threading` is slow to import
+
+_ENCODINGS = "name the file's own with --encoding, such as cp1252 or utf-16"
+
+_Block = tuple[int, str]  # a line's number, and whole lines from there on
+_Keep = Callable[[tuple[str, ...]], bool]  # by its raw ratings, whether to keep an item for later
+_Kept = list[tuple[int, str, _Item]]  # line, identifier, raw item
+
+
+class _Options(NamedTuple):
+    """The flags that say how to read."""
+
+    columns: Iterable[str | int] | None
+    header: bool | None
+    delimiter: str | None
+    encoding: str | None
+    missing: object
+    keep_blank: bool
+    ignore_case: bool
+
+
+class _Row(NamedTuple):
+    """A row of the sample, with its cells trimmed."""
+
+    line: int
+    cells: list[str]
+
+
+class _Sample(NamedTuple):
+    """The first rows as one delimiter cuts them, and the fault that ended them, if any."""
+
+    delimiter: str
+    rows: list[_Row]
+    fault: KappaError | None
+
+
+class _Columns(NamedTuple):
+    """Where a row has its identifier, if it has one, and its ratings."""
+
+    identifier: Sequence[int] = ()
+    ratings: Sequence[int] = ()
+
+    def entry(self, line: int, cells: list[str]) -> _Entry:
+        """Return a row's cells in these columns. Those that it lacks are blank."""
+        identifier, ratings = (
+            tuple([cells[index].strip() if index < len(cells) else "" for index in indexes])
+            for indexes in self
+        )
+        return _Entry(line, ", ".join(identifier), ratings)
+
+
+class _Layout(NamedTuple):
+    """How to read a file. With a delimiter alone, it takes rows as they come."""
+
+    delimiter: str
+    start: int = 1  # the first line that may hold an item
+    usual: int = 0  # cells in the usual row, which may be padded or short
+    width: int = 0  # cells that may be filled
+    columns: _Columns = _Columns()
+    labels: Set[str] = frozenset()  # those in the sample
+
+
+class _Raw(NamedTuple):
+    """What was read, with the ratings as they are spelled."""
+
+    raters: tuple[str, ...]
+    counts: _Counts
+    places: dict[_Item, int]  # where each kind of item first appears
+    kept: _Kept
+    notices: list[str]
+
+
+class _QuoteError(KappaError):
+    """A fault that may be the delimiter's, since that decides where a quote can open."""
+
+
+# --- Options ---
+
+
+def _delimiters(given: str | None) -> str:
+    """Return the delimiters to try."""
+    if given is None:
+        return _DELIMITERS
+    delimiter = "\t" if given in ("tab", r"\t") else given
+    if len(delimiter) != 1 or delimiter in '"\r\n\0':
+        raise KappaError(f"--delimiter takes one character or 'tab', not {_quoted(given)}")
+    return delimiter
+
+
+def _option_values(values: Iterable[object], name: str) -> list[str]:
+    """Take a list of values as text, or split one CSV row of them.
+
+    >>> _option_values('1, "2,5"', "labels"), _option_values([1, 2], "labels")
+    (['1', '2,5'], ['1', '2'])
+    """
+    if not isinstance(values, str):
+        return [str(value).strip() for value in _iterate(values, name)]
+    try:
+        return [cell.strip() for cell in next(csv.reader([values], skipinitialspace=True))]
+    except csv.Error:
+        raise KappaError(f"--{name} must be one row of values, with commas between") from None
+
+
+def _missing_values(missing: object) -> list[str]:
+    """Return the texts that the user called missing, given none, one or several."""
+    if isinstance(missing, Iterable) and not isinstance(missing, str):
+        return [str(value) for value in missing]
+    return [] if missing is None else [str(missing)]
+
+
+# --- Text and rows ---
+
+
+def _about(path: str | None, message: str) -> str:
+    """Begin a message with the file that it is about."""
+    name = "standard input" if path is None else path
+    return f"{name}{',' if message.startswith('line ') else ':'} {message}"
+
+
+def _open_text(path: str | None, encoding: str) -> TextIO:
+    """Open a file, or standard input for None."""
+    if (path or "").lower().endswith((".xlsx", ".xlsm", ".xls", ".ods")):
+        raise KappaError("it is a workbook; save the sheet as CSV and give that file")
+    try:
+        return open(0 if path is None else path, encoding=encoding, closefd=path is not None)
+    except LookupError:
+        raise KappaError(f"{_quoted(encoding)} is not a text encoding; {_ENCODINGS}") from None
+
+
+@contextmanager
+def _reading(path: str | None, encoding: str | None) -> Iterator[Iterator[_Block]]:
+    """Give a file's blocks, and turn any failure while they are read into one KappaError."""
+    with _CSV_LIMIT_LOCK:
+        limit = csv.field_size_limit(_MAX_CHARACTERS)
+        try:
+            with _open_text(path, encoding or "utf-8-sig") as file:
+                yield _blocks(file)
+            return
+        except KappaError as error:
+            problem = str(error)
+        except UnicodeError as error:
+            problem = f"it is not {encoding or 'UTF-8'} text"
+            if isinstance(error, UnicodeDecodeError):
+                problem += f" near {repr(error.object[max(error.start - 12, 0) :][:24])[1:]}"
+            problem += f"; {_ENCODINGS}"
+        except OSError as error:
+            is_folder = os.path.isdir(path or "")
+            problem = "it is a folder, not a file" if is_folder else str(error.strerror)
+        finally:
+            csv.field_size_limit(limit)
+    raise KappaError(_about(path, problem)) from None
+
+
+def _blocks(file: TextIO) -> Iterator[_Block]:
+    """Yield whole lines, many at a time, so that checking them costs nothing per row."""
+    line = 1
+    while text := file.read(_BLOCK_CHARACTERS):
+        text += file.readline(_MAX_CHARACTERS + 1)
+        text = text.removeprefix("\ufeff" if line == 1 else "").removesuffix("\n")
+        last_line = line + text.count("\n")
+        if len(text) - text.rfind("\n") - 1 > _MAX_CHARACTERS:
+            raise KappaError(f"line {last_line}: over {_MAX_CHARACTERS:,} characters; shorten it")
+        if "\0" in text:
+            raise KappaError(f"it holds NUL characters, so the encoding is wrong; {_ENCODINGS}")
+        yield line, text + "\n"
+        line = last_line + 1
+
+
+def _replay(seen: list[_Block], blocks: Iterator[_Block]) -> Iterator[_Block]:
+    """Yield the blocks from the start, keeping them in `seen`, since a pipe cannot seek."""
+    yield from seen
+    for block in blocks:
+        seen.append(block)
+        yield block
+
+
+def _rows(
+    blocks: Iterable[_Block], layout: _Layout, doubts: dict[str, int]
+) -> Iterator[tuple[int, list[str]]]:
+    """Yield the line and the cells of each row that is not empty, with a cell for every column.
+
+    A row that is too long, or a quote that stays open, is an error. What only looks wrong about
+    a row goes into `doubts`, with the first line that raised it.
+    """
+    delimiter, start, usual, width, columns, _ = layout
+    last = max(chain(*columns), default=0)
+    plain_length = usual if last < usual <= width else -1
+    done = 0  # how many of the reader's lines have become rows
+    origin = 1  # what to add to that for the next row's line, as blocks may be left out
+
+    def texts() -> Iterator[Iterable[str]]:
+        nonlocal origin
+        for first_line, text in blocks:
+            origin = first_line - reader.line_num
+            yield io.StringIO(text)
+        # strict=True would find this too, but it also refuses `"Hi" she said` in a TSV.
+        if reader.line_num > done:
+            problem = "a quote opens in this row and is never closed; close it or remove it"
+            raise _QuoteError(f"line {origin + done}: {problem}")
+
+    reader = csv.reader(chain.from_iterable(texts()), delimiter=delimiter, skipinitialspace=True)
+    try:
+        for cells in reader:
+            line = origin + done
+            done += 1
+            if len(cells) == plain_length and done == reader.line_num and cells[last].strip():
+                if line >= start:
+                    yield line, cells
+                continue
+            done = reader.line_num
+            if line < start or not "".join(cells).strip():
+                continue
+            # Ratings pushed to the right can land in a spare column, so look there too.
+            if len(cells) > width > 0 and "".join(cells[last + 1 :]).strip():
+                raise KappaError(
+                    f"line {line}: {len(cells):,} cells, expected {width}; "
+                    f"put quotes around a cell that contains {delimiter!r}"
+                )
+            if doubt := _row_doubt(cells, layout):
+                doubts.setdefault(doubt, line)
+            yield line, cells + [""] * (width - len(cells))
+    except csv.Error:
+        problem = f"a cell has over {_MAX_CHARACTERS:,} characters; look for an unclosed quote"
+        raise _QuoteError(f"line {origin + done}: {problem}") from None
+
+
+def _row_doubt(cells: list[str], layout: _Layout) -> str | None:
+    """Say what looks wrong about how a row was cut into cells, if anything."""
+    text = layout.delimiter.join(cells)
+    if "\n" in text and _swallowed_rows(text, layout.delimiter, layout.usual, layout.labels):
+        return "a cell seems to hold whole rows, which are not scored; look for stray quotes"
+    return None
+
+
+# --- Layout: every guess, made once, from the sample ---
+
+
+def _sample(blocks: Iterable[_Block], delimiter: str) -> _Sample:
+    """Cut the start of a file with one delimiter."""
+    rows: list[_Row] = []
+    characters = 0
+    try:
+        for line, cells in _rows(blocks, _Layout(delimiter), {}):
+            rows.append(_Row(line, list(map(str.strip, cells))))
+            characters += sum(map(len, cells)) + len(cells)
+            if len(rows) >= 2 and (line >= _SAMPLE_LINES or characters >= _SAMPLE_CHARACTERS):
+                break
+    except _QuoteError as fault:
+        return _Sample(delimiter, rows, fault)
+    return _Sample(delimiter, rows, None)
+
+
+def _filled(row: _Row) -> list[str]:
+    """Return a row's cells that are not blank."""
+    return list(filter(None, row.cells))
+
+
+def _extent(row: _Row) -> int:
+    """Return a row's length without its blank trailing cells."""
+    return max(number for number, cell in enumerate(row.cells, 1) if cell)
+
+
+def _usual_rows(rows: list[_Row]) -> list[_Row]:
+    """Return the rows of the commonest length. A row with one filled cell has no vote."""
+    lengths = Counter(len(row.cells) for row in rows if len(_filled(row)) > 1)
+    usual = max(lengths, key=lambda length: (lengths[length], length), default=0)
+    return [row for row in rows if len(row.cells) == usual]
+
+
+def _fit(sample: _Sample) -> tuple[float, bool]:
+    r"""The right delimiter cuts most rows alike, and then the last two columns share a label.
+
+    That is a share of the rows and not a count, since a wrong delimiter cuts a cell of several
+    lines into many rows. A row with an open quote counts in favour, so that its error is shown.
+
+    >>> text = [(1, "Smith, 2020;a;a\nJones, 2021;a;b\n")]
+    >>> _fit(_sample(text, ",")), _fit(_sample(text, ";"))
+    ((1.0, False), (1.0, True))
+    """
+    alike, faults = _usual_rows(sample.rows), bool(sample.fault)
+    ends = {tuple(cells[-2:]) for cells in map(_filled, alike) if len(cells) > 1}
+    firsts, seconds = ({_canonical(end[i], ignore_case=True) for end in ends} for i in (0, 1))
+    return (len(alike) + faults) / max(len(sample.rows) + faults, 1), bool(firsts & seconds)
+
+
+def _menu(row: _Row) -> str:
+    """Show the columns to choose from, by number and name."""
+    shown = [f"{number} {_quoted(cell)}" for number, cell in enumerate(row.cells[:100], 1)]
+    return ", ".join(shown) + (", ..." if len(row.cells) > len(shown) else "")
+
+
+def _column_name(choice: str) -> str | None:
+    """Return the name by which the user chose a column, or None if they gave its number."""
+    return None if choice.isdecimal() else _tidy(choice, ignore_case=True)
+
+
+def _column_index(choice: str, top: _Row, width: int) -> int:
+    """Find a column by its name in the top row, or by its number from 1."""
+    if (name := _column_name(choice)) is None:
+        found = [int(choice) - 1] if 1 <= float(choice) <= width else []
+    else:
+        found = [i for i, cell in enumerate(top.cells) if _tidy(cell, ignore_case=True) == name]
+    if len(found) != 1:
+        problem = "is ambiguous, so give its number" if found else "does not exist"
+        raise KappaError(f"column {_quoted(choice)} {problem}; the columns are {_menu(top)}")
+    return found[0]
+
+
+def _choose_columns(choices: list[str] | None, top: _Row, width: int) -> _Columns:
+    """Return the columns that the user chose, or else the first two or three."""
+    if choices is None:
+        indexes = list(range(min(width, 3)))
+    elif len(choices) in (2, 3):
+        indexes = [_column_index(choice, top, max(width, len(top.cells))) for choice in choices]
+    else:
+        raise KappaError(f"--columns takes A,B or ID,A,B; the columns are {_menu(top)}")
+    if len(set(indexes)) < len(indexes):
+        raise KappaError("--columns chooses the same column twice; give each rater their own")
+    return _Columns(indexes[:-2], indexes[-2:])
+
+
+def _below_titles(rows: list[_Row], width: int, names: set[str]) -> list[_Row]:
+    """Return the table. It starts at the row with most of the column `names` that the user gave,
+    or else at the first row that is as wide as the table, and has more than one cell filled.
+
+    >>> rows = [_Row(1, ["Pilot", ""]), _Row(2, ["by", "Ann"]), _Row(3, ["a", "b"])]
+    >>> _below_titles(rows, 2, set())[0].line, _below_titles(rows, 2, {"a", "b"})[0].line
+    (2, 3)
+    """
+    held = [len(names & {_tidy(c, ignore_case=True) for c in row.cells}) for row in rows if names]
+    if not any(held):
+        return list(dropwhile(lambda row: len(row.cells) < width or len(_filled(row)) == 1, rows))
+    table = rows[held.index(max(held)) :]
+    if max(held) == len(names) and len(table[0].cells) < width:  # R leaves out the first name
+        raise KappaError(
+            f"line {table[0].line}: the header has fewer names than the {width} columns below it; "
+            "choose the columns by number"
+        )
+    return table
+
+
+def _is_header(entries: list[_Entry], ignore_case: bool) -> bool:
+    """A first row is a header if its labels are its own, and its identifier or words are odd.
+
+    >>> items = [_Entry(2, "1", ("y", "y")), _Entry(3, "2", ("y", "n"))]
+    >>> _is_header([_Entry(1, "id", ("Ann", "Bob")), *items], False)
+    True
+    >>> _is_header([_Entry(1, "id", ("y", "n")), *items], False)
+    False
+    """
+    signs = _header_signs(entries, ignore_case)
+    return signs.own_labels and (signs.odd_identifier or signs.odd_words)
+
+
+def _find_header(entries: list[_Entry], options: _Options) -> int | None:
+    """Return the header's place among a table's rows, or None if it has none.
+
+    That is the top, unless a spreadsheet has padded a title of several cells to the table's
+    width. Such a title still lacks a rating.
+
+    >>> rows = [("Saved", ("today", "")), ("id", ("Ann", "Bob")), ("1", ("y", "n"))]
+    >>> _find_header([_Entry(0, *row) for row in rows], _Options(*[None] * 7))
+    1
+    """
+    if options.header is False:
+        return None
+    first_full = next((i for i, entry in enumerate(entries) if all(entry.ratings)), 0)
+    if first_full and _is_header(entries[first_full:], options.ignore_case):
+        return first_full
+    return 0 if options.header or _is_header(entries, options.ignore_case) else None
+
+
+def _lay_out(sample: _Sample, options: _Options) -> tuple[_Layout, _Head]:
+    """Decide how to read a file, from its sample."""
+    delimiter, rows, fault = sample
+    if fault or not rows:
+        raise fault or KappaError("it is empty")
+    if not (alike := _usual_rows(rows)):
+        raise KappaError(f"{_NO_ITEMS}: no row has two filled cells; is --delimiter needed?")
+    usual = len(alike[0].cells)
+    width = max(*map(_extent, alike), min(usual, 3))
+
+    choices = None if options.columns is None else _option_values(options.columns, "columns")
+    names = {name for name in map(_column_name, choices or []) if name is not None}
+    if names and options.header is False:
+        raise KappaError("--no-header leaves the columns unnamed; choose them by number")
+    table = _below_titles(rows, width, names)
+    columns = _choose_columns(choices, table[0], width)
+    entries = [columns.entry(*row) for row in table]
+    place = 0 if names else _find_header(entries, options)
+    top, header = table[place or 0], None
+    if place is not None:
+        header, *entries = entries[place:]
+        width = max(width, _extent(top))
+
+    if choices is not None:  # a column that is empty in the sample may be filled further on
+        width = max(width, usual, max(chain(*columns)) + 1)
+    elif width > 3:
+        raise KappaError(
+            f"it has {width:,} columns: {_menu(top)}; "
+            "choose the raters with --columns A,B or --columns ID,A,B, by name or number"
+        )
+    titles = [delimiter.join(row.cells[: _extent(row)]) for row in rows if row.line < top.line]
+    labels = {label for entry in entries for label in entry.ratings if label}
+    layout = _Layout(delimiter, top.line + bool(header), usual, width, columns, labels)
+    return layout, _Head(titles, header, entries, guessed=options.header is None and not names)
+
+
+def _start_reading(
+    blocks: Iterator[_Block], options: _Options
+) -> tuple[_Layout, _Head, Iterator[_Block]]:
+    """Sample a file with each delimiter, and lay it out. Return its blocks from the start too."""
+    if options.header is not None and not isinstance(options.header, bool):
+        raise KappaError("header must be True, False or None, not a row number")
+    seen: list[_Block] = []
+    samples = [_sample(_replay(seen, blocks), each) for each in _delimiters(options.delimiter)]
+    layout, head = _lay_out(max(samples, key=_fit), options)
+    return layout, head, chain(seen, blocks)
+
+
+# --- Count ---
+
+
+def _shortcut(
+    blocks: Iterator[_Block], delimiter: str, counts: dict[tuple[str, ...], int]
+) -> Iterator[_Block]:
+    """Add to `counts` each block that holds nothing new, and yield the others.
+
+    This is only for speed, where the ratings are all that follows a row's first cell. It never
+    decides what a row means: every line must end in ratings that have already come from `_rows`.
+    """
+    endings_of = re.compile(re.escape(delimiter) + "(.*)").findall
+    for line, text in blocks:
+        if '"' in text:  # from here on, a line need not be a row
+            yield line, text
+            yield from blocks
+            return
+        endings = Counter(endings_of(text))
+        found = {tuple(ending.split(delimiter)): times for ending, times in endings.items()}
+        known = all(ratings in counts and "".join(ratings).strip() for ratings in found)
+        if known and sum(found.values()) == text.count("\n"):
+            for ratings, times in found.items():
+                counts[ratings] += times
+        else:
+            yield line, text
+
+
+def _require_few_spellings(line: int, spellings: Collection[str], combinations: int) -> None:
+    """Refuse a file whose ratings are too varied to be ratings, before it fills the memory."""
+    if len(spellings) - ("" in spellings) > _MAX_LABELS or combinations > _MAX_COMBINATIONS:
+        raise KappaError(
+            f"line {line}: over {_MAX_LABELS:,} labels or {_MAX_COMBINATIONS:,} distinct "
+            "combinations of them; if a column holds identifiers or free text, choose others"
+        )
+
+
+def _count_file(path: str | None, options: _Options, keep: _Keep | None) -> _Raw:
+    """Count each combination of ratings in a file with one row per item."""
+    counts: dict[tuple[str, ...], int] = {}
+    first_lines: list[int] = []
+    spellings: set[str] = set()
+    doubts: dict[str, int] = {}
+    kept: _Kept = []
+    with _reading(path, options.encoding) as blocks:
+        layout, head, blocks = _start_reading(blocks, options)
+        columns, raters = layout.columns, _TWO_RATERS
+        ends_in_ratings = columns.ratings == list(range(1, layout.usual))
+        if ends_in_ratings and layout.delimiter != " " and not keep:  # spaces come in runs
+            blocks = _shortcut(blocks, layout.delimiter, counts)
+        ratings_of = itemgetter(*columns.ratings)
+        for line, cells in _rows(blocks, layout, doubts):
+            ratings = ratings_of(cells)
+            try:
+                counts[ratings] += 1
+            except KeyError:
+                counts[ratings] = 1
+                first_lines.append(line)
+                spellings.update(ratings)
+                _require_few_spellings(line, spellings, len(counts))
+            if keep and keep(ratings):
+                identifier = ", ".join([cells[index].strip() for index in columns.identifier])
+                kept.append((line, identifier, (raters, tuple(map(sys.intern, ratings)))))
+    notices = [
+        *_head_notices(head, options.ignore_case),
+        *(f"line {line}: {doubt}" for doubt, line in doubts.items()),
+        *_repeated_header_notice(head, counts),
+    ]
+    items: _Counts = {(raters, ratings): count for ratings, count in counts.items()}
+    return _Raw(raters, items, dict(zip(items, first_lines)), kept, notices)
+
+
+# --- Clean: from spellings to labels ---
+
+
+def _clean(
+    spellings: list[str], listed: list[str], options: _Options
+) -> tuple[dict[str, str], list[str], list[str]]:
+    """Return the label of each spelling that is not missing, the listed labels, and notices.
+
+    Whatever the user typed is cleaned like the ratings, so that it matches them. 3.0 becomes 3
+    only where 3 is spelled too.
+
+    >>> _clean(["3", "3.0", " 4.0", ""], [], _Options(*[None] * 7))[0]
+    {'3': '3', '3.0': '3', ' 4.0': '4.0'}
+    """
+    markers = _missing_values(options.missing)
+    tidy = {text: _tidy(text, options.ignore_case) for text in [*spellings, *listed, *markers]}
+    spelled = set(tidy.values())
+    merged = {form: whole for form in spelled if (whole := _canonical(form, False)) in spelled}
+    label = {text: merged.get(form, form) for text, form in tidy.items()}
+    missing = {label[text] for text in markers} | (set() if options.keep_blank else {""})
+    label_of = {text: label[text] for text in spellings if label[text] not in missing}
+    notices = _merge_notice({tidy[text]: label[text] for text in label_of})
+    return label_of, [label[text] for text in listed], list(notices)
+
+
+def _scored_items(
+    kept: _Kept, label_of: dict[str, str], study: _Study
+) -> Iterator[tuple[int, str, list[Any]]]:
+    """Yield the line, identifier and labels of each kept item that was scored."""
+    scored = set(study.labels)
+    for line, identifier, (_, ratings) in kept:
+        labels = list(map(label_of.get, ratings))
+        if scored.issuperset(labels):
+            yield line, identifier, labels
 
 
 # === Display ===
+
+_Facts = dict[str, Any]  # what Agreement.to_dict returns
 
 _CONTROL = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"  # with line and direction controls
 _REPORT_COLUMNS = 80
@@ -763,14 +1816,16 @@ def _escaped(value: object) -> str:
     return text if text.isprintable() else re.sub(_CONTROL, lambda m: ascii(m[0])[1:-1], text)
 
 
-def _fixed(value: float, decimals: int) -> str:
-    if math.isnan(value):
+def _fixed(value: float | None, decimals: int) -> str:
+    """Return a figure as text, and never as -0.00."""
+    if value is None or math.isnan(value):
         return "undefined"
     text = f"{value:.{decimals}f}"
     return text.removeprefix("-") if float(text) == 0 else text
 
 
 def _classic_line(title: str, estimate: Estimate) -> str:
+    """Return one line of the default output."""
     return (
         f"{title}: {_fixed(estimate.kappa, 2)} (observed agreement: {estimate.observed:.2f}, "
         f"expected agreement: {estimate.expected:.2f})"
@@ -788,6 +1843,7 @@ def _classic_lines(result: Agreement, order: list[str], overall: bool) -> Iterat
 
 
 def _screen_width(text: str) -> int:
+    """Return the columns that a text takes in a terminal, where Chinese takes two a character."""
     wide = sum(unicodedata.east_asian_width(c) in "WF" for c in text)
     return len(text) + wide - sum(unicodedata.category(c) in ("Mn", "Me", "Cf") for c in text)
 
@@ -803,83 +1859,91 @@ def _aligned(rows: Iterable[Iterable[object]]) -> Iterator[str]:
 
 
 def _band(kappa: float) -> str:
+    """Return Landis and Koch's (1977) word for a kappa. Their table goes by two decimals."""
     return next((name for top, name in _BANDS.items() if round(kappa, 2) <= top), "almost perfect")
 
 
-def _interval_text(estimate: Estimate, confidence: float, method: str) -> str:
+def _interval_title(facts: _Facts) -> str:
+    """Return such as "95% interval"."""
+    return f"{facts['confidence'] * 100:g}% interval"
+
+
+def _interval_text(estimate: _Facts, facts: _Facts) -> str:
     """Return an interval that ends in "*" if it is unreliable, and in a space if not."""
-    low, high = estimate.interval(confidence, method)
-    if math.isnan(low):
+    low, high = estimate["interval"]
+    if low is None:
         return "undefined "
-    mark = "*" if method == "wald" and estimate.small_counts else " "
+    mark = "*" if facts["interval_method"] == "wald" and estimate["small_counts"] else " "
     return f"{_fixed(low, 3)} to {_fixed(high, 3)}{mark}"
 
 
-def _findings(result: Agreement, confidence: float, method: str) -> Iterator[str]:
-    """Yield the report without its matrix."""
-    overall, level = result.overall, f"{confidence * 100:g}% interval"
-    interval = _interval_text(overall, confidence, method)
-    facts = {
-        "Items scored": f"{result.n:,}",
-        "Overall kappa": _fixed(overall.kappa, 3),
-        "Weighting": result.weights or "unweighted",
-        level: f"{interval.rstrip()} ({method})",
-        "Standard error": _fixed(overall.se, 3),
-        "p-value (kappa = 0)": "< 0.0001" if overall.p_value < 1e-4 else _fixed(overall.p_value, 4),
-        "Observed agreement": _fixed(overall.observed, 3),
-        "Expected agreement": _fixed(overall.expected, 3),
+def _summary(facts: _Facts) -> Iterator[str]:
+    """Yield the top of the report: the overall figures."""
+    overall = facts["overall"]
+    kappa, p_value = overall["kappa"], overall["p_value"]
+    interval = _interval_text(overall, facts).rstrip()
+    tiny = p_value is not None and p_value < 1e-4
+    lines = {
+        "Items scored": f"{facts['n']:,}",
+        "Overall kappa": _fixed(kappa, 3),
+        "Weighting": facts["weights"] or "unweighted",
+        _interval_title(facts): f"{interval} ({facts['interval_method']})",
+        "Standard error": _fixed(overall["se"], 3),
+        "p-value (kappa = 0)": "< 0.0001" if tiny else _fixed(p_value, 4),
+        "Observed agreement": _fixed(overall["observed"], 3),
+        "Expected agreement": _fixed(overall["expected"], 3),
     }
-    if not math.isnan(overall.kappa):
-        facts["Band"] = f"{_band(overall.kappa)}, by Landis and Koch's convention"
-    yield from (f"{name:<20} {text}" for name, text in facts.items())
+    if kappa is not None:
+        lines["Band"] = f"{_band(kappa)}, by Landis and Koch's convention"
+    return (f"{name:<20} {text}" for name, text in lines.items())
 
-    rows = [
-        [
-            name,
-            _fixed(estimate.kappa, 3),
-            _interval_text(estimate, confidence, method),
-            _fixed(estimate.observed, 3),
-            _fixed(estimate.expected, 3),
-            *map(str, estimate._table.two_by_two(0)[:3]),
-        ]
-        for name, estimate in zip(_names(result._table.labels), result.by_category.values())
-    ]
-    heads = ["Category", "Kappa", f"{level} ", "Observed", "Expected", "Both", "First", "Second"]
-    yield ""
-    yield from _aligned([heads, *rows])
-    yield ""
+
+def _findings(facts: _Facts) -> Iterator[str]:
+    """Yield the report without its matrix."""
+    heads = ["Category", "Kappa", f"{_interval_title(facts)} ", "Observed", "Expected"]
+    rows = [[*heads, "Both", "First", "Second"]]
+    for name, estimate in facts["by_category"].items():
+        kappa, *agreements = (_fixed(estimate[key], 3) for key in ("kappa", "observed", "expected"))
+        interval = _interval_text(estimate, facts)
+        rows.append([name, kappa, interval, *agreements, *estimate["counts"][:3]])
+    yield from [*_summary(facts), "", *_aligned(rows), ""]
     yield "Categories are unweighted. Both, First, Second: items given that label by both"
     yield "raters, by the first only, by the second only."
-    if any(text.endswith("*") for text in [interval, *(row[2] for row in rows)]):
+    estimates = [facts["overall"], *facts["by_category"].values()]
+    if any(_interval_text(estimate, facts).endswith("*") for estimate in estimates):
         yield "* Unreliable on such small counts; use --interval-method add-one"
 
 
-def _matrix_rows(result: Agreement, heads: list[str], sides: list[str]) -> list[list[Any]]:
-    table = result._table
-    body = [[side, *row, total] for side, row, total in zip(sides, result.matrix, table.row_sums)]
-    return [["", *heads, "Total"], *body, ["Total", *table.col_sums, table.total]]
+def _matrix_rows(facts: _Facts, heads: list[str], sides: list[str]) -> list[list[Any]]:
+    """Return the matrix, with names and totals around it."""
+    body = [[*row, sum(row)] for row in facts["matrix"]]
+    named = [[side, *row] for side, row in zip(sides, body)]
+    return [["", *heads, "Total"], *named, ["Total", *map(sum, zip(*body))]]
 
 
-def _report(result: Agreement, confidence: float = 0.95, method: str = "wald") -> Iterator[str]:
-    yield from _findings(result, confidence, method)
-    if len(result.labels) <= _REPORT_MATRIX_LABELS:
-        names = _names(result._table.labels)
-        lines = list(_aligned(_matrix_rows(result, names, names)))
+def _report(facts: _Facts) -> Iterator[str]:
+    """Yield the report for a terminal. Where labels make the matrix too wide, they are numbered."""
+    yield from _findings(facts)
+    names = list(facts["by_category"])
+    if len(names) <= _REPORT_MATRIX_LABELS:
+        lines = list(_aligned(_matrix_rows(facts, names, names)))
         if _screen_width(lines[0]) > _REPORT_COLUMNS and max(map(len, names)) > 3:
             keys = [f"#{number}" for number in range(1, len(names) + 1)]
             sides = [f"{key} {name}" for key, name in zip(keys, names)]
-            lines = list(_aligned(_matrix_rows(result, keys, sides)))
+            lines = list(_aligned(_matrix_rows(facts, keys, sides)))
         yield from ["", _MATRIX_TITLE, *lines]
 
 
-def _html(result: Agreement) -> str:
+def _html(facts: _Facts) -> str:
+    """Return the report for a notebook, with the matrix as a shaded table."""
     from html import escape
 
-    parts = ["<pre>" + escape("\n".join(_findings(result, 0.95, "wald"))) + "</pre>"]
-    if (size := len(result.labels)) <= _REPORT_MATRIX_LABELS:
-        names, most = _names(result._table.labels), max(map(max, result.matrix))
+    parts = ["<pre>" + escape("\n".join(_findings(facts))) + "</pre>"]
+    names = list(facts["by_category"])
+    if (size := len(names)) <= _REPORT_MATRIX_LABELS:
+        most = max(map(max, facts["matrix"]))
         parts.append(f'<p>{_MATRIX_TITLE}</p><table style="border-collapse:collapse">')
-        for i, row in enumerate(_matrix_rows(result, names, names)):
+        for i, row in enumerate(_matrix_rows(facts, names, names)):
             parts.append('<tr style="background:none">')
             for j, value in enumerate(row):
                 tag, style = "td" if i and j else "th", "padding:0.3em 0.8em;text-align:right"
@@ -898,570 +1962,20 @@ def _spreadsheet_cell(value: object) -> str:
     return "'" + text if text.startswith(("=", "+", "-", "@")) and _number(text) is None else text
 
 
-def _spreadsheet_lines(rows: Iterable[Iterable[object]]) -> list[str]:
+def _disagreement_lines(items: Iterable[tuple[int, str, list[Any]]]) -> list[str]:
+    """Return, as CSV, the items whose labels differ."""
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(_spreadsheet_cell, row) for row in rows)
+    write = csv.writer(text, lineterminator="\n").writerow
+    write(["line", "id", "first", "second"])
+    for line, identifier, labels in items:
+        if _differ(labels):
+            write([line, *map(_spreadsheet_cell, [identifier, *labels])])
     return text.getvalue().splitlines()  # one to a row, since line breaks in cells are escaped
 
 
-# === Reading ===
-
-_DELIMITERS = ",;\t|"  # the earlier one wins a tie
-_SAMPLE_LINES = 1_000
-_SAMPLE_CHARACTERS = 1_000_000
-_BLOCK_CHARACTERS = 65_536
-_CSV_LIMIT_LOCK = allocate_lock()  # the limit is process-wide; `threading` is slow to import
-
-_UNCLOSED = "a quote opens in this row and is never closed; close it or remove it"
-_LONG_CELL = f"a cell has over {_MAX_CHARACTERS:,} characters; look for an unclosed quote"
-_NO_ITEMS = "no item has two ratings"
-_ENCODINGS = "name the file's own with --encoding, such as cp1252 or utf-16"
-
-
-class _Options(NamedTuple):
-    columns: Iterable[str | int] | None
-    header: bool | None
-    delimiter: str | None
-    encoding: str | None
-    missing: object
-    keep_blank: bool
-    ignore_case: bool
-
-
-class _Row(NamedTuple):
-    record: int  # how many rows come before it, empty ones included
-    line: int
-    cells: list[str]
-
-
-class _Sample(NamedTuple):
-    """The first filled rows as one delimiter cuts them, and the fault that ended them, if any."""
-
-    delimiter: str
-    rows: list[_Row]
-    fault: str | None
-
-
-class _Columns(NamedTuple):
-    identifier: int | None
-    first: int
-    second: int
-
-    def pick(self, cells: list[str]) -> tuple[str, str, str]:
-        """Return a row's three cells. Those that it lacks are blank."""
-        identifier, first, second = self
-        size = len(cells)
-        return (
-            cells[identifier] if identifier is not None and identifier < size else "",
-            cells[first] if first < size else "",
-            cells[second] if second < size else "",
-        )
-
-
-class _Layout(NamedTuple):
-    delimiter: str
-    skip: int  # rows above the first item
-    usual: int  # cells in the usual row, which may be padded or short
-    width: int  # cells that may be filled
-    columns: _Columns
-    names: tuple[str, ...]  # of the two raters, if there is a header
-
-
-class _Ratings(NamedTuple):
-    pairs: _Pairs
-    labels: list[str] | None  # the listed ones, cleaned like ratings
-    label_of: dict[str, str]  # by raw spelling; missing ratings are absent
-    notices: list[str]
-
-
-_Visitor = Callable[[int, str, str, str], None]  # line, identifier, first, second
-
-
-# --- Options and spellings ---
-
-
-def _delimiters(given: str | None) -> str:
-    if given is None:
-        return _DELIMITERS
-    delimiter = "\t" if given in ("tab", r"\t") else given
-    if len(delimiter) != 1 or delimiter in '"\r\n\0':
-        raise KappaError(f"--delimiter takes one character or 'tab', not {_quoted(given)}")
-    return delimiter
-
-
-def _texts(values: Iterable[object], name: str) -> list[str]:
-    """Take a list of values as text, or split one CSV row of them."""
-    if not isinstance(values, str):
-        return [str(value).strip() for value in _in_order(values, name)]
-    try:
-        return [cell.strip() for cell in next(csv.reader([values], skipinitialspace=True))]
-    except csv.Error:
-        raise KappaError(f"--{name} must be one row of values, with commas between") from None
-
-
-def _tidy(spelling: str, ignore_case: bool) -> str:
-    return unicodedata.normalize("NFC", (spelling.lower() if ignore_case else spelling).strip())
-
-
-def _without_point_zero(label: str) -> str:
-    whole, point, zeros = label.partition(".")
-    return whole if point and set(zeros) == {"0"} and _number(whole) is not None else label
-
-
-# --- Text and rows ---
-
-
-def _blocks(file: TextIO) -> Iterator[str]:
-    """Yield whole lines, many at a time, so that checking them costs nothing per row."""
-    line = 1
-    while block := file.read(_BLOCK_CHARACTERS):
-        block += file.readline(_MAX_CHARACTERS + 1)
-        block = block.removeprefix("\ufeff" if line == 1 else "").removesuffix("\n")
-        line += block.count("\n") + 1
-        if len(block) - block.rfind("\n") - 1 > _MAX_CHARACTERS:
-            raise KappaError(f"line {line - 1}: over {_MAX_CHARACTERS:,} characters; shorten it")
-        if "\0" in block:
-            raise KappaError(f"it holds NUL characters, so the encoding is wrong; {_ENCODINGS}")
-        yield block + "\n"
-
-
-def _reader(blocks: Iterable[str], delimiter: str) -> Any:
-    """Return a csv reader whose last row is empty, unless a quote was left open."""
-    # strict=True would find an open quote too, but also refuses `"Hi" she said` in a TSV.
-    parts: Iterable[Iterable[str]] = itertools.chain(map(io.StringIO, blocks), [[""]])
-    lines = itertools.chain.from_iterable(parts)
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-
-
-def _replay(head: list[str], blocks: Iterator[str]) -> Iterator[str]:
-    """Yield the blocks from the start, keeping them in `head`, since a pipe cannot seek."""
-    yield from head
-    for block in blocks:
-        head.append(block)
-        yield block
-
-
-def _sample(blocks: Iterable[str], delimiter: str) -> _Sample:
-    reader = _reader(blocks, delimiter)
-    rows: list[_Row] = []
-    cells: list[str] = []
-    start = end = characters = 0
-    try:
-        for record, cells in enumerate(reader):
-            start, end = end + 1, reader.line_num
-            text = "".join(cells)
-            characters += len(text) + len(cells)
-            if text.strip():
-                rows.append(_Row(record, start, list(map(str.strip, cells))))
-            if len(rows) >= 2 and (end >= _SAMPLE_LINES or characters >= _SAMPLE_CHARACTERS):
-                return _Sample(delimiter, rows, None)
-    except csv.Error:
-        return _Sample(delimiter, rows, f"line {end + 1}: {_LONG_CELL}")
-    return _Sample(delimiter, rows, f"line {start}: {_UNCLOSED}" if cells else None)
-
-
-# --- Step 1, layout: every guess, made once, from the sample ---
-
-
-def _filled(row: _Row) -> int:
-    return len(row.cells) - row.cells.count("")
-
-
-def _extent(row: _Row) -> int:
-    """Return a row's length without its empty trailing cells."""
-    return max(itertools.compress(itertools.count(1), row.cells))
-
-
-def _usual_rows(rows: list[_Row]) -> list[_Row]:
-    """Return the rows of the commonest length. A row with one filled cell has no vote."""
-    lengths = Counter(len(row.cells) for row in rows if _filled(row) > 1)
-    usual = max(lengths, key=lambda length: (lengths[length], length), default=0)
-    return [row for row in rows if len(row.cells) == usual]
-
-
-def _fit(sample: _Sample) -> tuple[float, bool]:
-    """Rank a delimiter: by the share of rows that it cuts alike, then by a shared label."""
-    # A share and not a count, since a wrong delimiter cuts a multi-line cell into many rows.
-    alike = _usual_rows(sample.rows)
-    ends = [list(filter(None, row.cells))[-2:] for row in alike if _filled(row) > 1]
-    firsts, seconds = ({_without_point_zero(end[i].lower()) for end in ends} for i in (0, 1))
-    return len(alike) / max(len(sample.rows), 1), not firsts.isdisjoint(seconds)
-
-
-def _menu(row: _Row) -> str:
-    shown = [f"{number} {_quoted(cell)}" for number, cell in enumerate(row.cells[:100], 1)]
-    return ", ".join(shown) + (", ..." if len(row.cells) > len(shown) else "")
-
-
-def _column_index(choice: str, row: _Row, width: int) -> int:
-    if choice.isdecimal():
-        found = [int(choice) - 1] if 1 <= float(choice) <= width else []
-    else:
-        name = _tidy(choice, True)
-        found = [index for index, cell in enumerate(row.cells) if _tidy(cell, True) == name]
-    if len(found) != 1:
-        problem = "is ambiguous, so give its number" if found else "does not exist"
-        raise KappaError(f"column {_quoted(choice)} {problem}; the columns are {_menu(row)}")
-    return found[0]
-
-
-def _choose_columns(choices: list[str] | None, row: _Row, width: int) -> _Columns:
-    if choices is None:
-        return _Columns(None, 0, 1) if width == 2 else _Columns(0, 1, 2)
-    if len(choices) not in (2, 3):
-        raise KappaError(f"--columns takes A,B or ID,A,B; the columns are {_menu(row)}")
-    *identifier, first, second = indexes = [_column_index(c, row, width) for c in choices]
-    if len(set(indexes)) < len(indexes):
-        raise KappaError("--columns chooses the same column twice; give each rater their own")
-    return _Columns(identifier[0] if identifier else None, first, second)
-
-
-def _identifier_signs(identifier: str, others: list[str]) -> tuple[bool, bool]:
-    """Return whether an identifier matches the next one, and whether it breaks their pattern."""
-    shape, *shapes = (re.sub(r"\d+", "0", text) for text in [identifier, *filter(None, others)])
-    matches = "0" in shape and (not others or shapes[:1] == [shape])
-    numbered = bool(shapes) and all("0" in other for other in shapes)
-    return matches, numbered and ("0" not in shape or len(set(shapes)) == 1)
-
-
-def _is_header(rows: list[_Row], columns: _Columns, ignore_case: bool) -> bool | None:
-    """Say whether the first row is a header, or None if the signs leave it open."""
-    top, *rest = (columns.pick(row.cells) for row in rows)
-    rest = [row for row in rest if row != top]  # joined exports repeat their header
-    matches, breaks_pattern = _identifier_signs(top[0], [row[0] for row in rest])
-    if matches:
-        return False
-    names, *ratings = (
-        {_without_point_zero(_tidy(cell, ignore_case)) for cell in row[1:] if cell}
-        for row in [top, *rest]
-    )
-    rows_with = Counter(itertools.chain.from_iterable(ratings))
-    if not names or not names.isdisjoint(rows_with):
-        return None if breaks_pattern else False
-    if breaks_pattern:
-        return True
-    two_words = sum(_number(name) is None for name in names) == 2
-    numeric = all(_number(label) is not None or _is_no_answer(label) for label in rows_with)
-    one_offs = any(sum(rows_with[label] == 1 for label in row) == 2 for row in ratings)
-    return True if two_words and (numeric or (len(rest) >= 10 and not one_offs)) else None
-
-
-def _table_by_names(rows: list[_Row], names: list[str], width: int) -> list[_Row]:
-    """Return the rows from the one that holds the most of these column names."""
-    wanted = {_tidy(name, True) for name in names}
-    held = [len(wanted.intersection(_tidy(cell, True) for cell in row.cells)) for row in rows]
-    if not any(held):
-        return []
-    table = rows[held.index(max(held)) :]
-    if max(held) == len(wanted) and len(table[0].cells) < width:  # R leaves out the first name
-        raise KappaError(
-            f"line {table[0].line}: the header has fewer names than the {width} columns below it; "
-            "give --columns by number"
-        )
-    return table
-
-
-def _find_table(
-    rows: list[_Row], width: int, choices: list[str] | None, options: _Options
-) -> tuple[list[_Row], _Columns, bool | None]:
-    """Return the rows below any title, the columns, and whether the first row is a header."""
-    table = list(itertools.dropwhile(lambda r: len(r.cells) < width or _filled(r) == 1, rows))
-    if names := [choice for choice in choices or [] if not choice.isdecimal()]:
-        if options.header is False:
-            raise KappaError("--no-header leaves the columns unnamed; give --columns by number")
-        table = _table_by_names(rows, names, width) or table
-    columns = _choose_columns(choices, table[0], max(width, len(table[0].cells)))
-    if names or options.header is False:
-        return table, columns, bool(names)
-    # A spreadsheet pads a title of several cells to the table's width; it still lacks a rating.
-    rated = list(itertools.dropwhile(lambda row: not all(columns.pick(row.cells)[1:]), table))
-    if 0 < len(rated) < len(table) and _is_header(rated, columns, options.ignore_case):
-        return rated, columns, True
-    return table, columns, options.header or _is_header(table, columns, options.ignore_case)
-
-
-def _layout_notices(
-    titles: list[str], line: int, names: tuple[str, str], header: bool | None, told: bool
-) -> Iterator[str]:
-    """Say what was guessed about the table that starts on `line`. `told` is the user's word."""
-    if titles:
-        yield (
-            f"skipped {_counted(len(titles), 'row')} above the table, "
-            f"which starts on line {line}: {_listing(titles)}"
-        )
-    if header is None:
-        yield (
-            f"line {line} ({_listing(names)}) is counted as an item, but may be a header; "
-            "--header skips it, --no-header keeps it"
-        )
-    elif header and not told:
-        yield (
-            f"skipped line {line} as a header, comparing {_quoted(names[0])} with "
-            f"{_quoted(names[1])}; --no-header counts it as an item"
-        )
-
-
-def _layout(samples: list[_Sample], options: _Options) -> tuple[_Layout, list[str]]:
-    """Decide how to read the file, given its start as each delimiter cuts it."""
-    delimiter, rows, fault = max(samples, key=_fit)
-    if fault or not rows:
-        raise KappaError(fault or "it is empty")
-    if not (alike := _usual_rows(rows)):
-        raise KappaError(f"{_NO_ITEMS}: no row has two filled cells; is --delimiter needed?")
-    usual = len(alike[0].cells)
-    width = max(*map(_extent, alike), min(usual, 3))
-    choices = None if options.columns is None else _texts(options.columns, "columns")
-    table, columns, header = _find_table(rows, width, choices, options)
-    top = table[0]
-    names = columns.pick(top.cells)[1:]
-    if header:
-        width = max(width, _extent(top))
-    if choices is not None:
-        width = max(width, usual)  # a column that is empty in the sample may be filled further on
-    elif width > 3:
-        raise KappaError(
-            f"it has {width:,} columns: {_menu(top)}; "
-            "choose the raters with --columns A,B or --columns ID,A,B, by name or number"
-        )
-    skip = top.record + bool(header)
-    layout = _Layout(delimiter, skip, usual, width, columns, names if header else ())
-    told = options.header is not None or not all(map(str.isdecimal, choices or []))
-    titles = [delimiter.join(row.cells[: _extent(row)]) for row in rows[: -len(table)]]
-    notices = list(_layout_notices(titles, top.line, names, header, told))
-    if header and len(table) > 3 and _is_header(table[1:], columns, options.ignore_case):
-        notices.append(f"line {table[1].line} is counted as an item; if it is a header, delete it")
-    return layout, notices
-
-
-# --- Step 2, count: the only code that runs per row ---
-
-
-def _count(
-    blocks: Iterable[str], layout: _Layout, visit: _Visitor | None
-) -> tuple[dict[str, dict[str, int]], dict[str, int], list[str]]:
-    """Return counts[first][second] by raw spelling, each spelling's first line, and notices."""
-    reader = _reader(blocks, layout.delimiter)
-    width, columns = layout.width, layout.columns
-    _, a, b = columns
-    quick = layout.usual if visit is None and max(a, b) < layout.usual <= width else -1
-    counts: dict[str, dict[str, int]] = {}
-    first_line: dict[str, int] = {}
-    row: list[str] = []
-    line = pairs = empty = unrated = 0
-
-    def rows_read() -> int:
-        return layout.skip + empty + unrated + sum(sum(c.values()) for c in counts.values())
-
-    try:
-        for row in itertools.islice(reader, layout.skip, None):
-            if len(row) == quick:
-                try:
-                    counts[row[a]][row[b]] += 1
-                    continue
-                except KeyError:
-                    pass
-            text = "".join(row)
-            line = reader.line_num - text.count("\n")
-            if not text.strip():
-                empty += 1
-                continue
-            # Ratings pushed to the right can land in a spare column, so look there too.
-            if len(row) > width and "".join(row[max(columns.identifier or 0, a, b) + 1 :]).strip():
-                raise KappaError(
-                    f"line {line}: {len(row):,} cells, expected {width}; "
-                    f"put quotes around a cell that contains {layout.delimiter!r}"
-                )
-            identifier, first, second = columns.pick(row)
-            if first.strip() or second.strip():
-                if first not in counts:
-                    counts[first] = {}
-                    first_line.setdefault(first, line)
-                seconds = counts[first]
-                pairs += second not in seconds
-                seconds[second] = seconds.get(second, 0) + 1
-            else:  # kept off the quick path, which would take bare separators for such an item
-                first = second = ""
-                unrated += 1
-            first_line.setdefault(second, line)
-            if len(first_line) - ("" in first_line) > _MAX_LABELS or pairs > _MAX_PAIRS:
-                raise KappaError(
-                    f"line {line}: over {_MAX_LABELS:,} labels or {_MAX_PAIRS:,} distinct pairs "
-                    "of them; if a column holds identifiers or free text, use --columns"
-                )
-            if visit:
-                visit(line, identifier, first, second)
-    except csv.Error:
-        raise KappaError(f"line {rows_read() + 1} or later: {_LONG_CELL}") from None
-    if row:
-        start = reader.line_num - "".join(row).count("\n")
-        raise KappaError(f"line {start}: {_UNCLOSED}")
-
-    rows, lines = rows_read() - 1, reader.line_num - 1  # without the reader's own empty line
-    if unrated:
-        counts.setdefault("", {})[""] = unrated
-    spanning = (
-        f"{_counted(rows, 'row')} came from {lines:,} lines, as quoted cells span lines; "
-        "that is fine unless two stray quotes swallowed the rows between them"
-    )
-    return counts, first_line, [spanning] if rows < lines else []
-
-
-# --- Step 3, clean: from spellings to labels ---
-
-
-def _clean(
-    spellings: Collection[str], listed: list[str], options: _Options
-) -> tuple[dict[str, str], list[str], list[str]]:
-    """Return the label of each spelling that is not missing, the listed labels, and notices."""
-    given = [] if options.missing is None else options.missing
-    values = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    absent = [str(value) for value in values]
-    tidy = {raw: _tidy(raw, options.ignore_case) for raw in [*spellings, *listed, *absent]}
-    known = set(tidy.values())
-    label = {
-        raw: whole if (whole := _without_point_zero(text)) in known else text
-        for raw, text in tidy.items()
-    }
-    missing = {label[raw] for raw in absent} | (set() if options.keep_blank else {""})
-    label_of = {raw: label[raw] for raw in spellings if label[raw] not in missing}
-
-    forms = {tidy[raw]: label[raw] for raw in label_of}
-    spelled = Counter(forms.values())
-    merges = [
-        f"{_quoted(a)} as {_quoted(b)}" for a, b in forms.items() if a != b and spelled[b] > 1
-    ]
-    notice = f"merged two spellings of a whole number, counting {_examples(merges, 3)}"
-    return label_of, [label[raw] for raw in listed], [notice] if merges else []
-
-
-def _labelled_pairs(
-    counts: dict[str, dict[str, int]], first_line: dict[str, int], label_of: dict[str, str]
-) -> tuple[_Pairs, list[str]]:
-    """Turn counts by spelling into pairs of labels, skipping items with a missing rating."""
-    pairs: _Pairs = []
-    skipped = 0
-    for first, seconds in counts.items():
-        for second, count in seconds.items():
-            if first in label_of and second in label_of:
-                pairs.append((label_of[first], label_of[second], count))
-            else:
-                skipped += count
-    if not pairs:
-        raise KappaError(f"{_NO_ITEMS}; if the ratings are in other columns, use --columns")
-    missing = [raw for raw in first_line if raw not in label_of]
-    if not missing:
-        return pairs, []
-    advice = "; --keep-blank counts blank as a category" if "" in map(str.strip, missing) else ""
-    return pairs, [f"{_skipped(skipped)} (first on line {first_line[missing[0]]}){advice}"]
-
-
-# --- The three steps together ---
-
-
-def _parse(
-    file: TextIO, labels: Iterable[object] | None, options: _Options, visit: _Visitor | None
-) -> _Ratings:
-    """Run the three steps on an open file."""
-    if options.header is not None and not isinstance(options.header, bool):
-        raise KappaError("header must be True, False or None, not a row number")
-    listed = [] if labels is None else _texts(labels, "labels")
-    blocks = _blocks(file)
-    head: list[str] = []
-    layout, notices = _layout(
-        [_sample(_replay(head, blocks), each) for each in _delimiters(options.delimiter)], options
-    )
-    counts, first_line, spanning = _count(itertools.chain(head, blocks), layout, visit)
-    label_of, listed, merges = _clean(first_line, listed, options)
-    pairs, skipped = _labelled_pairs(counts, first_line, label_of)
-    notices += spanning + merges + skipped
-    names = tuple(_tidy(name, options.ignore_case) for name in layout.names)
-    if names and any(pair[:2] == names for pair in pairs):
-        notices.append(
-            f"the header's names ({_listing(names)}) come up again and are counted as ratings; "
-            "if two files were joined, delete the repeated header"
-        )
-    return _Ratings(pairs, None if labels is None else listed, label_of, notices)
-
-
-def _open(path: str | None, encoding: str) -> TextIO:
-    try:
-        return open(0 if path is None else path, encoding=encoding, closefd=path is not None)
-    except LookupError:
-        raise KappaError(f"{_quoted(encoding)} is not a text encoding; {_ENCODINGS}") from None
-
-
-def _read(
-    path: str | None,
-    labels: Iterable[object] | None,
-    options: _Options,
-    visit: _Visitor | None = None,
-) -> _Ratings:
-    """Read a file, or standard input for None, and turn every failure into one KappaError."""
-    name = "standard input" if path is None else path
-    if name.lower().endswith((".xlsx", ".xlsm", ".xls", ".ods")):
-        raise KappaError(f"{name} is a workbook; save the sheet as CSV and give that file")
-    with _CSV_LIMIT_LOCK:
-        limit = csv.field_size_limit(_MAX_CHARACTERS)
-        try:
-            with _open(path, options.encoding or "utf-8-sig") as file:
-                return _parse(file, labels, options, visit)
-        except KappaError as error:
-            problem = str(error)
-        except UnicodeError as error:
-            problem = f"it is not {options.encoding or 'UTF-8'} text"
-            if isinstance(error, UnicodeDecodeError):
-                problem += f" near {repr(error.object[max(error.start - 12, 0) :][:24])[1:]}"
-            problem += f"; {_ENCODINGS}"
-        except OSError as error:
-            problem = "it is a folder, not a file" if os.path.isdir(name) else str(error.strerror)
-        finally:
-            csv.field_size_limit(limit)
-    raise KappaError(f"{name}{',' if problem.startswith('line ') else ':'} {problem}")
-
-
-def _score(ratings: _Ratings, weights: str | None) -> Agreement:
-    table, notices = _tabulate(ratings.pairs, ratings.labels, weights is not None)
-    return Agreement(table, weights, ratings.notices + notices)
-
-
-def read_agreement(
-    path: str | os.PathLike[str],
-    *,
-    labels: Iterable[object] | None = None,
-    weights: str | None = None,
-    columns: Iterable[str | int] | None = None,
-    header: bool | None = None,
-    delimiter: str | None = None,
-    encoding: str | None = None,
-    missing: object = None,
-    keep_blank: bool = False,
-    ignore_case: bool = False,
-) -> Agreement:
-    """Score a CSV file. Each keyword does what the command's flag of that name does."""
-    options = _Options(columns, header, delimiter, encoding, missing, keep_blank, ignore_case)
-    result = _score(_read(os.fspath(path), labels, options), weights)
-    _warn(result.notices)
-    return result
-
-
-def read_csv_data(
-    path: str | os.PathLike[str],
-    *,
-    columns: Iterable[str | int] | None = None,
-    header: bool | None = None,
-    delimiter: str | None = None,
-    encoding: str | None = None,
-    missing: object = None,
-    keep_blank: bool = False,
-    ignore_case: bool = False,
-) -> list[tuple[str, str]]:
-    """Return the (first, second) labels of the items that `read_agreement` would score."""
-    options = _Options(columns, header, delimiter, encoding, missing, keep_blank, ignore_case)
-    rows: list[tuple[str, str]] = []
-    ratings = _read(os.fspath(path), None, options, lambda _line, _id, a, b: rows.append((a, b)))
-    _warn(ratings.notices + _tabulate(ratings.pairs, None, weighted=False)[1])
-    label_of = ratings.label_of
-    return [(label_of[a], label_of[b]) for a, b in rows if a in label_of and b in label_of]
+def _differ(ratings: Iterable[_Label]) -> bool:
+    """Whether an item's ratings are not all the same."""
+    return len(set(ratings)) > 1
 
 
 # === Command line ===
@@ -1480,11 +1994,13 @@ exit status: 0 done, 1 bad usage or input, 3 below --min-kappa"""
 _GATE_TOLERANCE = 1e-9  # rounding must not fail a kappa that is exactly the minimum
 
 
-def _parser() -> Any:
+def _argument_parser() -> Any:
+    """Return the flags, grouped as --help shows them."""
     import argparse
 
     class Parser(argparse.ArgumentParser):
         def error(self, message: str) -> NoReturn:
+            """Exit with 1 like any other error, and not with argparse's 2."""
             self.exit(1, f"usage: {_USAGE}\nkappa.py: error: {_escaped(message)}; see --help\n")
 
     parser = Parser("kappa.py", _USAGE, _DESCRIPTION, _EXAMPLES, add_help=False, allow_abbrev=False)
@@ -1517,7 +2033,7 @@ def _parser() -> Any:
     add("--json", action="store_true", help="print every figure as JSON")
     add("--disagreements", action="store_true", help="list the disputed items as CSV")
     add = output.add_argument
-    add("--confidence", metavar="LEVEL", type=float, help="of the intervals (default: 0.95)")
+    add("--confidence", metavar="LEVEL", type=float, help=f"default: {_DEFAULT_CONFIDENCE}")
     add("--interval-method", choices=_INTERVAL_METHODS, help="add-one is safer on small counts")
     add("--min-kappa", metavar="X", type=float, help="exit with 3 if overall kappa is below X")
 
@@ -1541,21 +2057,12 @@ def _write(stream: TextIO, lines: Iterable[str]) -> None:
 
 
 def _say(*messages: str) -> None:
+    """Write notices or an error to standard error."""
     _write(sys.stderr, (f"kappa.py: {_escaped(message)}" for message in messages))
 
 
-def _disagreements(
-    rows: Iterable[tuple[int, str, str, str]], ratings: _Ratings, result: Agreement
-) -> Iterator[Sequence[object]]:
-    yield "line", "id", "first", "second"
-    scored = set(result.labels)
-    for line, identifier, *spellings in rows:
-        first, second = map(ratings.label_of.get, spellings)
-        if first != second and first in scored and second in scored:
-            yield line, identifier.strip(), first, second
-
-
 def _gate(kappa: float, minimum: float | None) -> int:
+    """Return the exit status that --min-kappa asks for."""
     if minimum is None or kappa >= minimum - _GATE_TOLERANCE:
         return 0
     verdict = "undefined, so it does not reach" if math.isnan(kappa) else f"{kappa:.10g}, below"
@@ -1563,43 +2070,40 @@ def _gate(kappa: float, minimum: float | None) -> int:
     return 3
 
 
+def _output(args: Any, result: Agreement, items: Iterable[Any]) -> Iterable[str]:
+    """Return the lines that the flags ask for."""
+    how = args.confidence or _DEFAULT_CONFIDENCE, args.interval_method or _DEFAULT_METHOD
+    if args.disagreements:
+        return _disagreement_lines(items)
+    if args.json:
+        import json
+
+        return [json.dumps(result.to_dict(*how), allow_nan=False)]
+    if args.report or args.confidence or args.interval_method:
+        return _report(result.to_dict(*how))
+    order = sorted(result.labels) if args.labels is None else result.labels
+    overall = args.overall or args.weights or args.min_kappa is not None
+    return _classic_lines(result, order, overall)
+
+
 def _run(argv: Sequence[str] | None) -> int:
+    """Parse the flags, read, score and print."""
     try:
-        args = _parser().parse_args(argv)
+        args = _argument_parser().parse_args(argv)
     except SystemExit as stop:  # argparse has printed the help, the version or a usage error
         _write(sys.stdout, [])  # flush now, while a closed pipe can still end quietly
         return int(stop.code or 0)
-    confidence = 0.95 if args.confidence is None else args.confidence
-    method = args.interval_method or "wald"
     if args.confidence is not None:
-        _critical_value(confidence)  # refuse a bad level before a long read
+        _critical_value(args.confidence)  # refuse a bad level before a long read
     if args.min_kappa is not None and not -1 <= args.min_kappa <= 1:
         raise KappaError(f"--min-kappa must be between -1 and 1, such as 0.6, not {args.min_kappa}")
 
-    differing: list[tuple[int, str, str, str]] = []
-
-    def keep_differing(line: int, identifier: str, first: str, second: str) -> None:
-        if first != second:
-            differing.append((line, identifier, first, second))
-
     options = _Options(*(getattr(args, name) for name in _Options._fields))
     path = None if args.file == "-" else args.file
-    ratings = _read(path, args.labels, options, keep_differing if args.disagreements else None)
-    result = _score(ratings, args.weights)
-
-    lines: Iterable[str]
-    if args.disagreements:
-        lines = _spreadsheet_lines(_disagreements(differing, ratings, result))
-    elif args.json:
-        import json
-
-        lines = [json.dumps(result.to_dict(confidence, method), allow_nan=False)]
-    elif args.report or args.confidence or args.interval_method:
-        lines = _report(result, confidence, method)
-    else:
-        overall = args.overall or args.weights or args.min_kappa is not None
-        lines = _classic_lines(result, ratings.labels or sorted(result.labels), overall)
-    _write(sys.stdout, lines)
+    keep = _differ if args.disagreements else None
+    study, items = _study_of_file(path, options, args.labels, args.weights, keep)
+    result = Agreement(study, args.weights)
+    _write(sys.stdout, _output(args, result, items))
     _say(*result.notices)
     return _gate(result.overall.kappa, args.min_kappa)
 

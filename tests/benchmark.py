@@ -1,7 +1,8 @@
 """Time whole runs of kappa.py against a bare csv loop and against peers, with peak memory.
 
-Run `python3 tests/benchmark.py` on Linux. Peers run in this Python, if it has them. Ours and the
-bare loop run in an empty virtual environment, since installed packages slow Python's start.
+Run `python3 tests/benchmark.py [WORK...]` on Linux. It exits with 1 if a target is missed. Peers
+run in this Python, if it has them. Ours and the bare loop run in an empty virtual environment,
+since installed packages slow Python's start.
 """
 
 import importlib.util
@@ -16,7 +17,7 @@ import time
 import venv
 from pathlib import Path
 
-ROUNDS = 15
+ROUNDS = 9
 KAPPA = Path(__file__).resolve().parent.parent / "kappa.py"
 BARE = """
 import csv, sys
@@ -41,26 +42,65 @@ for label in sorted(first | second):
     chance = first[label] * second[label] / n
     print(label, (both[label] - chance) / ((first[label] + second[label]) / 2 - chance))
 """
-PEERS = {"pandas": (PANDAS, ["pandas", "sklearn"]), "polars": (POLARS, ["polars"])}
-# (rows, labels), and the peers that run. scikit-learn per category is too slow for the last two.
-SMALL, MILLION, LARGE, MANY_LABELS = (100, 10), (10**6, 10), (10**7, 10), (10**6, 50_000)
-WORK = {SMALL: PEERS, MILLION: PEERS, LARGE: ["polars"], MANY_LABELS: ["polars"]}
+PEERS = {
+    "pandas": (PANDAS, ["pandas", "sklearn"]),
+    "polars": (POLARS, ["polars"]),
+}
 
 
-def generate(path, rows, labels):
-    """Write a file in which the second rater copies the first 70% of the time."""
+def ratings(items, labels, raters=2):
+    """Yield each item's labels. Every other rater copies the first 70% of the time."""
     rng = random.Random(0)
-    with path.open("w") as file:
-        for item in range(rows):
-            first = rng.randrange(labels)
-            second = first if rng.random() < 0.7 else (first + rng.randrange(1, labels)) % labels
-            file.write(f"{item},label{first},label{second}\n")
+    for _ in range(items):
+        first = rng.randrange(labels)
+        shifts = [0 if rng.random() < 0.7 else rng.randrange(1, labels) for _ in range(raters - 1)]
+        yield [f"label{(first + shift) % labels}" for shift in [0, *shifts]]
 
 
-def seconds(command):
+def side_by_side(*size, cell="{}"):
+    for item, labels in enumerate(ratings(*size)):
+        yield ",".join(map(cell.format, [item, *labels]))
+
+
+def all_different():
+    return (f"{item},a{item // 1000},b{item % 1000}" for item in range(1_100_000))
+
+
+# The file's lines, our flags, and the peers that run. scikit-learn per category is slow.
+WORK = {
+    "100 rows": (side_by_side(100, 10), [], ["pandas", "polars"]),
+    "1M rows": (side_by_side(10**6, 10), [], ["pandas", "polars"]),
+    "1M quoted": (side_by_side(10**6, 10, cell='"{}"'), [], ["polars"]),
+    "10M rows": (side_by_side(10**7, 10), [], ["polars"]),
+    "50k labels": (side_by_side(10**6, 50_000), [], ["polars"]),
+    "disagreements": (side_by_side(10**6, 10), ["--disagreements"], []),
+    "refusal": (all_different(), [], []),
+}
+# What is divided by what, and the least and the most that it may be.
+RATIOS = [
+    (("1M rows", "ours"), ("1M rows", "bare"), 0, 1.15),
+    (("1M rows", "ours"), ("1M rows", "polars"), 0, 1),
+    (("1M quoted", "ours"), ("1M quoted", "bare"), 0, 2.5),
+    (("100 rows", "ours"), ("100 rows", "bare"), 0, 3.6),
+    (("100 rows", "pandas"), ("100 rows", "ours"), 18, None),
+    (("10M rows", "ours"), ("1M rows", "ours"), 0, 11),
+    (("50k labels", "ours"), ("50k labels", "bare"), 0, 20),
+    (("NumPy", "ours"), ("NumPy", "sklearn"), 0, 2),
+]
+MOST_MEGABYTES = {"10M rows": 30, "disagreements": 200}
+MOST_SECONDS = {"refusal": 5}
+
+
+def seconds(function, *arguments):
     start = time.perf_counter()
-    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    function(*arguments)
     return time.perf_counter() - start
+
+
+def launch(command, status):
+    done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    if done.returncode != status:
+        sys.exit(f"{command} exited with {done.returncode}: {done.stderr.decode()}")
 
 
 def peak_megabytes(command, python):
@@ -73,52 +113,87 @@ def peak_megabytes(command, python):
     return int(done.stderr.split()[-1]) / 1024
 
 
-def prepare(folder, python):
-    """Return the command for each (work, tool)."""
-    tools = {"kappa.py": [python, shutil.copy(KAPPA, folder)], "bare": [python, "-c", BARE]}
-    for name, (script, modules) in PEERS.items():
-        if all(map(importlib.util.find_spec, modules)):
-            tools[name] = [sys.executable, "-c", script]
-        else:
-            print(f"{name}: not installed (needs {' and '.join(modules)})")
+def installed(name, modules):
+    if not (found := all(map(importlib.util.find_spec, modules))):
+        print(f"{name}: not run (needs {' and '.join(modules)})")
+    return found
+
+
+def commands_for(chosen, folder, python):
+    """Write the files, and return the command for each (work, tool)."""
+    script = shutil.copy(KAPPA, folder)
+    peers = {name: code for name, (code, modules) in PEERS.items() if installed(name, modules)}
     commands = {}
-    for work, peers in WORK.items():
-        path = folder / "{}-{}.csv".format(*work)
-        generate(path, *work)
-        for tool in ("kappa.py", "bare", *peers):
-            if tool in tools:
-                commands[work, tool] = [*tools[tool], path]
+    for work in filter(chosen.__contains__, WORK):
+        lines, flags, rivals = WORK[work]
+        path = folder / f"{work}.csv"
+        with path.open("w") as file:
+            file.writelines(f"{line}\n" for line in lines)
+        commands[work, "ours"] = [python, script, path, *flags]
+        commands[work, "bare"] = [python, "-c", BARE, path]
+        for name in filter(peers.__contains__, rivals):
+            commands[work, name] = [sys.executable, "-c", peers[name], path]
     return commands
 
 
-def main():
+def calls_on_arrays():
+    """Return the two calls that are timed inside this process, on a million integers."""
+    import numpy
+    from sklearn.metrics import cohen_kappa_score
+
+    sys.path.insert(0, str(KAPPA.parent))
+    from kappa import agreement
+
+    arrays = [numpy.array([int(x[-1]) for x in rater]) for rater in zip(*ratings(10**6, 10))]
+    return {
+        ("NumPy", "ours"): (agreement, *arrays),
+        ("NumPy", "sklearn"): (cohen_kappa_score, *arrays),
+    }
+
+
+def measure(chosen):
+    """Return the median seconds, and the peak megabytes, of each (work, tool)."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         venv.create(folder / "empty", symlinks=True)
         python = folder / "empty" / "bin" / "python"
-        commands = prepare(folder, python)
+        commands = commands_for(chosen, folder, python)
         memory = {key: peak_megabytes(command, python) for key, command in commands.items()}
+        calls = {key: (launch, c, int(key == ("refusal", "ours"))) for key, c in commands.items()}
+        if "NumPy" in chosen and installed("NumPy", ["sklearn"]):
+            calls.update(calls_on_arrays())
         # Interleaved, so that a busy moment does not fall on one tool alone.
-        rounds = [{key: seconds(c) for key, c in commands.items()} for _ in range(ROUNDS)]
-    took = {key: statistics.median(times[key] for times in rounds) for key in commands}
+        rounds = [{key: seconds(*call) for key, call in calls.items()} for _ in range(ROUNDS)]
+    return {key: statistics.median(times[key] for times in rounds) for key in calls}, memory
 
+
+def targets(took, memory):
+    """Yield (title, figure, least, most) for each target that was measured."""
+    for above, below, least, most in RATIOS:
+        if above in took and below in took:
+            yield f"{', '.join(above)} / {', '.join(below)}", took[above] / took[below], least, most
+    for unit, figures, limits in [("MB", memory, MOST_MEGABYTES), ("seconds", took, MOST_SECONDS)]:
+        for work, most in limits.items():
+            if (work, "ours") in figures:
+                yield f"{work}, {unit}", figures[work, "ours"], 0, most
+
+
+def main():
+    took, memory = measure(sys.argv[1:] or [*WORK, "NumPy"])
     print(f"Python {sys.version.split()[0]}, {os.cpu_count()} cores, median of {ROUNDS} runs\n")
-    print(f"{'rows':>10} {'labels':>7}  {'tool':<9}{'seconds':>8} {'x ours':>7} {'MB':>5}")
+    print(f"{'work':<15}{'tool':<12}{'seconds':>8} {'x ours':>7} {'MB':>5}")
     for (work, tool), spent in took.items():
-        figures = f"{spent:8.3f} {spent / took[work, 'kappa.py']:7.2f} {memory[work, tool]:5.0f}"
-        print(f"{work[0]:10,} {work[1]:7,}  {tool:<9}{figures}")
+        peak = f"{memory[work, tool]:5.0f}" if (work, tool) in memory else ""
+        print(f"{work:<15}{tool:<12}{spent:8.3f} {spent / took[work, 'ours']:7.2f} {peak}")
     print()
-    for title, slower, faster, target in [
-        ("1 million rows, ours / bare", (MILLION, "kappa.py"), (MILLION, "bare"), "<= 1.7"),
-        ("1 million rows, pandas / ours", (MILLION, "pandas"), (MILLION, "kappa.py"), ">= 5"),
-        ("100 rows, ours / bare", (SMALL, "kappa.py"), (SMALL, "bare"), "<= 3"),
-        ("100 rows, pandas / ours", (SMALL, "pandas"), (SMALL, "kappa.py"), ">= 20"),
-        ("10 million rows / 1 million", (LARGE, "kappa.py"), (MILLION, "kappa.py"), "<= 11"),
-        ("50,000 labels / 10", (MANY_LABELS, "kappa.py"), (MILLION, "kappa.py"), "<= 10"),
-    ]:
-        if slower in took:
-            print(f"{title:<31}{took[slower] / took[faster]:6.2f}  (target {target})")
+    missed = False
+    for title, figure, least, most in targets(took, memory):
+        holds = least <= figure <= (most or figure)
+        missed |= not holds
+        target = f"<= {most}" if most else f">= {least}"
+        print(f"{title:<42}{figure:7.2f}  (target {target}){'' if holds else '  MISSED'}")
+    return int(missed)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

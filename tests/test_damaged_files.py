@@ -33,7 +33,14 @@ class DamagedFiles(FileCase):
 
     def test_two_stray_quotes(self):
         content = rows() + '"13,yes,no\n14,no,no\n15",yes,no\n'
-        self.assert_reads(content, [*PAIRS, ("yes", "no")], "13 rows came from 15 lines")
+        self.assert_reads(content, [*PAIRS, ("yes", "no")], "line 13: .*whole rows.*quotes")
+
+    def test_stray_quotes_are_found_however_far_down(self):
+        for strays in ('"0,yes,no\n0",yes,no\n', '0,"yes,no\n0,no",no\n', '"0,yes,no\n0,no",no\n'):
+            self.assertRegex(self.read(LONG + strays).notices[0], "line 12001: .*quotes")
+
+    def test_line_breaks_in_prose_are_ordinary(self):
+        self.assert_reads(rows('"Aims, methods, results {i}.\nThe end",{a},{b}\n'), PAIRS)
 
     def test_encodings_are_never_guessed(self):
         text, pairs = "1,\xe9,\xe9\n2,a,a\n", [("\xe9", "\xe9"), ("a", "a")]
@@ -105,14 +112,14 @@ class Limits(FileCase):
         self.addCleanup(csv.field_size_limit, csv.field_size_limit(1234))
         cell = '0,"' + ("x" * 999 + "\n") * 10_001
         self.assert_refused(rows() + cell, "line 13: a cell has over 10,000,000")
-        self.assert_refused(LONG + cell, "line 12001 or later: a cell has over")
+        self.assert_refused(LONG + cell, "line 12001: a cell has over")
         self.assertEqual(csv.field_size_limit(), 1234)
 
     def test_too_many_labels(self):
         content = "".join(f"{i},a{i},b{i}\n" for i in range(50_001))
         self.assert_refused(content, "line 50001: over 100,000 labels")
 
-    def test_too_many_pairs(self):
+    def test_too_many_combinations(self):
         content = rows(pairs=[(a, b) for a in range(4) for b in range(4)])
-        with mock.patch.object(kappa, "_MAX_PAIRS", 15):
-            self.assert_refused(content, "line 16: .* 15 distinct pairs")
+        with mock.patch.object(kappa, "_MAX_COMBINATIONS", 15):
+            self.assert_refused(content, "line 16: .* 15 distinct combinations")

@@ -29,7 +29,7 @@ class Separators(FileCase):
             self.assert_reads(content, PAIRS)
 
     def test_separators_inside_documents_do_not_count(self):
-        self.assert_reads(rows('"{i}\n' + "x;x\n" * 30 + '",{a},{b}\n'), PAIRS, "12 rows came")
+        self.assert_reads(rows('"{i}\n' + "x;x\n" * 30 + '",{a},{b}\n'), PAIRS)
 
     def test_a_named_separator(self):
         self.assert_reads(rows("{i}:{a}:{b}\n"), PAIRS, delimiter=":")
