@@ -1458,7 +1458,7 @@ def _rows(
     """
     delimiter, start, usual, width, columns, _ = layout
     last = max(chain(*columns), default=0)
-    plain_length = usual if last < usual <= width else -1
+    plain_length = -1  # below `start`, a filled one-line row of this length needs no closer look
     done = 0  # how many of the reader's lines have become rows
     origin = 1  # what to add to that for the next row's line, as blocks may be left out
 
@@ -1475,15 +1475,14 @@ def _rows(
     reader = csv.reader(chain.from_iterable(texts()), delimiter=delimiter, skipinitialspace=True)
     try:
         for cells in reader:
-            line = origin + done
-            done += 1
-            if len(cells) == plain_length and done == reader.line_num and cells[last].strip():
-                if line >= start:
-                    yield line, cells
+            before, done = done, reader.line_num
+            if len(cells) == plain_length and done - before == 1 and cells[last].strip():
+                yield origin + before, cells
                 continue
-            done = reader.line_num
+            line = origin + before
             if line < start or not "".join(cells).strip():
                 continue
+            plain_length = usual if last < usual <= width else -1
             # Ratings pushed to the right can land in a spare column, so look there too.
             if len(cells) > width > 0 and "".join(cells[last + 1 :]).strip():
                 raise KappaError(
@@ -1695,28 +1694,42 @@ def _start_reading(
 # --- Count ---
 
 
+class _Seen:
+    """The first line with one combination of ratings, and how many have had it so far."""
+
+    __slots__ = ("count", "line")
+
+    def __init__(self, line: int) -> None:
+        self.line = line
+        self.count = 1
+
+
 def _shortcut(
-    blocks: Iterator[_Block], delimiter: str, counts: dict[tuple[str, ...], int]
+    blocks: Iterator[_Block], delimiter: str, seen: dict[tuple[str, ...], _Seen]
 ) -> Iterator[_Block]:
-    """Add to `counts` each block that holds nothing new, and yield the others.
+    """Add to the counts in `seen` each block that holds nothing new, and yield the others.
 
     This is only for speed, where the ratings are all that follows a row's first cell. It never
     decides what a row means: every line must end in ratings that have already come from `_rows`.
     """
     endings_of = re.compile(re.escape(delimiter) + "(.*)").findall
+    known: dict[str, _Seen] = {}  # by how a line ends
+    learned = 0
     for line, text in blocks:
         if '"' in text:  # from here on, a line need not be a row
             yield line, text
             yield from blocks
             return
         endings = Counter(endings_of(text))
-        found = {tuple(ending.split(delimiter)): times for ending, times in endings.items()}
-        known = all(ratings in counts and "".join(ratings).strip() for ratings in found)
-        if known and sum(found.values()) == text.count("\n"):
-            for ratings, times in found.items():
-                counts[ratings] += times
+        if endings.keys() <= known.keys() and sum(endings.values()) == text.count("\n"):
+            for ending, times in endings.items():
+                known[ending].count += times
         else:
             yield line, text
+            for ratings in islice(reversed(seen), len(seen) - learned):
+                if "".join(ratings).strip():  # bare separators are an empty row, not an item
+                    known[delimiter.join(ratings)] = seen[ratings]
+            learned = len(seen)
 
 
 def _require_few_spellings(line: int, spellings: Collection[str], combinations: int) -> None:
@@ -1730,8 +1743,7 @@ def _require_few_spellings(line: int, spellings: Collection[str], combinations: 
 
 def _count_file(path: str | None, options: _Options, keep: _Keep | None) -> _Raw:
     """Count each combination of ratings in a file with one row per item."""
-    counts: dict[tuple[str, ...], int] = {}
-    first_lines: list[int] = []
+    seen: dict[tuple[str, ...], _Seen] = {}
     spellings: set[str] = set()
     doubts: dict[str, int] = {}
     kept: _Kept = []
@@ -1740,27 +1752,27 @@ def _count_file(path: str | None, options: _Options, keep: _Keep | None) -> _Raw
         columns, raters = layout.columns, _TWO_RATERS
         ends_in_ratings = columns.ratings == list(range(1, layout.usual))
         if ends_in_ratings and layout.delimiter != " " and not keep:  # spaces come in runs
-            blocks = _shortcut(blocks, layout.delimiter, counts)
+            blocks = _shortcut(blocks, layout.delimiter, seen)
         ratings_of = itemgetter(*columns.ratings)
         for line, cells in _rows(blocks, layout, doubts):
             ratings = ratings_of(cells)
             try:
-                counts[ratings] += 1
+                seen[ratings].count += 1
             except KeyError:
-                counts[ratings] = 1
-                first_lines.append(line)
+                seen[tuple(map(sys.intern, ratings))] = _Seen(line)
                 spellings.update(ratings)
-                _require_few_spellings(line, spellings, len(counts))
+                _require_few_spellings(line, spellings, len(seen))
             if keep and keep(ratings):
                 identifier = ", ".join([cells[index].strip() for index in columns.identifier])
                 kept.append((line, identifier, (raters, tuple(map(sys.intern, ratings)))))
     notices = [
         *_head_notices(head, options.ignore_case),
         *(f"line {line}: {doubt}" for doubt, line in doubts.items()),
-        *_repeated_header_notice(head, counts),
+        *_repeated_header_notice(head, seen),
     ]
-    items: _Counts = {(raters, ratings): count for ratings, count in counts.items()}
-    return _Raw(raters, items, dict(zip(items, first_lines)), kept, notices)
+    counts: _Counts = {(raters, ratings): each.count for ratings, each in seen.items()}
+    places = dict(zip(counts, (each.line for each in seen.values())))
+    return _Raw(raters, counts, places, kept, notices)
 
 
 # --- Clean: from spellings to labels ---
