@@ -19,9 +19,9 @@ The first section below does that sum, and can be read alone:
 >>> compute_kappa([1, 1, 0, 2])  # kappa, observed agreement, expected agreement
 (0.5, 0.75, 0.5)
 
-The second section scores a whole study at once, with intervals and a report. The rest serves
-those two, by one idea: all that agreement needs is how often each combination of ratings occurs.
-So the combinations are counted in one pass, and all else is done on the few distinct ones.
+The second section scores a whole study, of two raters or more, with intervals and a report. The
+rest serves those two, by one idea: all that agreement needs is how often each combination of
+ratings occurs. So those are counted in one pass, and all else is done on the few distinct ones.
 
 Bad input raises KappaError. What is skipped or looks wrong gets a notice, as a KappaWarning.
 """
@@ -37,13 +37,13 @@ import sys
 import unicodedata
 import warnings
 from _thread import allocate_lock
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import chain, compress, dropwhile, islice, permutations
+from itertools import chain, combinations, compress, dropwhile, islice, permutations
 from operator import itemgetter
-from typing import Any, NamedTuple, NoReturn, TextIO
+from typing import Any, NamedTuple, NoReturn, Optional, TextIO, Union
 
 __version__ = "0.1.0"
 __all__ = [
@@ -130,7 +130,7 @@ def get_categories(data: Iterable[Sequence[_Label]]) -> list[_Label]:
 def read_csv_data(
     path: str | os.PathLike[str],
     *,
-    columns: Iterable[str | int] | None = None,
+    columns: _Choices = None,
     header: bool | None = None,
     delimiter: str | None = None,
     encoding: str | None = None,
@@ -142,10 +142,11 @@ def read_csv_data(
 
     Each keyword does what the command's flag of that name does.
     """
-    options = _Options(columns, header, delimiter, encoding, missing, keep_blank, ignore_case)
-    study, items = _study_of_file(os.fspath(path), options, keep=lambda ratings: True)
+    options = _options(1, header, delimiter, encoding, missing, keep_blank, ignore_case, columns)
+    study, items = _study_of_files([os.fspath(path)], options, keep=lambda ratings: True)
     _warn(study.notices)
-    return [(first, second) for _, _, (first, second) in items]
+    first, second = study.raters
+    return [(labels[first], labels[second]) for _, _, labels in items]
 
 
 # === Whole studies ===
@@ -157,30 +158,38 @@ _DEFAULT_METHOD = "wald"
 def agreement(
     first: Iterable[_Label],
     second: Iterable[_Label],
-    *,
+    *others: Iterable[_Label],
     labels: Iterable[_Label] | None = None,
     weights: str | None = None,
+    coefficient: str | None = None,
     counts: Iterable[float] | None = None,
 ) -> Agreement:
-    """Score two raters' labels, paired by position.
+    """Score one sequence of labels per rater, matched by position.
 
-    An item with None, NaN, pandas.NA or "" is skipped. `labels` sets the labels and their order,
-    `weights` is "linear" or "quadratic", and `counts` says how many items each pair stands for.
+    None, NaN, pandas.NA and "" are missing ratings. `labels` sets the labels and their order.
+    `weights` is "linear" or "quadratic". `coefficient` is "cohen", the default for two raters,
+    "fleiss", the default for more, "alpha", "ac1" or "pabak". `counts` says how many items each
+    position stands for.
 
     >>> agreement([1, 1, 2], [1, 2, 2], counts=[4, 2, 4]).matrix
     [[4, 2], [0, 4]]
     """
-    result = Agreement(_study_of_sequences([first, second], counts, labels, weights), weights)
+    study = _study_of_sequences([first, second, *others], counts, labels, weights)
+    result = Agreement(study, weights, coefficient)
     _warn(result.notices)
     return result
 
 
 def read_agreement(
     path: str | os.PathLike[str],
-    *,
+    *more_paths: str | os.PathLike[str],
     labels: Iterable[object] | None = None,
     weights: str | None = None,
-    columns: Iterable[str | int] | None = None,
+    coefficient: str | None = None,
+    columns: _Choices = None,
+    raters: _Choices = None,
+    long: _Choices = None,
+    join: _Choices = None,
     header: bool | None = None,
     delimiter: str | None = None,
     encoding: str | None = None,
@@ -188,56 +197,72 @@ def read_agreement(
     keep_blank: bool = False,
     ignore_case: bool = False,
 ) -> Agreement:
-    """Score a CSV file. Each keyword does what the command's flag of that name does."""
-    options = _Options(columns, header, delimiter, encoding, missing, keep_blank, ignore_case)
-    study, _ = _study_of_file(os.fspath(path), options, labels, weights)
-    result = Agreement(study, weights)
+    """Score a CSV file, or one per rater. Each keyword does what the flag of that name does."""
+    paths = [os.fspath(each) for each in (path, *more_paths)]
+    how = header, delimiter, encoding, missing, keep_blank, ignore_case
+    options = _options(len(paths), *how, columns, raters, long, join)
+    result = Agreement(_study_of_files(paths, options, labels, weights)[0], weights, coefficient)
     _warn(result.notices)
     return result
 
 
 def agreement_from_table(
-    table: Any, *, labels: Iterable[_Label] | None = None, weights: str | None = None
+    table: Any,
+    *,
+    labels: Iterable[_Label] | None = None,
+    weights: str | None = None,
+    coefficient: str | None = None,
 ) -> Agreement:
-    """Score a table of whole numbers, laid out as for `compute_kappa`.
+    """Score two raters' table of whole numbers, laid out as for `compute_kappa`.
 
     >>> agreement_from_table([[20, 5], [10, 15]]).overall
     Estimate(kappa=0.400, observed=0.700, expected=0.500)
     """
-    result = Agreement(_study_of_table(table, labels, weights, whole=True), weights)
+    result = Agreement(_study_of_table(table, labels, weights, whole=True), weights, coefficient)
     _warn(result.notices)
     return result
 
 
 class Agreement:
-    """How well two raters agree: `overall` and `by_category`, on `n` items.
+    """How well the `raters` agree on `n` items, by a `coefficient`: `overall` and `by_category`.
 
     `labels` gives the order of `matrix` and of the `weights`. `notices` says what was skipped,
     merged or suspect. Made by `agreement`, `agreement_from_table` and `read_agreement`.
     """
 
-    def __init__(self, study: _Study, weights: str | None) -> None:
+    def __init__(self, study: _Study, weights: str | None, coefficient: str | None = None) -> None:
         self._study = study
+        self.raters = list(study.raters)
         self.labels = list(study.labels)
         self.weights = weights
-        self.n: int = self._table.total
-        self.overall = Estimate(self._table, weights)
+        self.coefficient = _choose_coefficient(coefficient, len(study.raters))
+        self._tally: _Tally = self._table if self.coefficient == "cohen" else _mixes(study)
+        self.n: int = self._tally.total
+        self.overall = Estimate(self._tally, self.coefficient, weights)
         self.notices = [
             *study.notices,
             *_undefined_notice(self.overall.kappa),
-            *_unused_notice(study.labels, self._table.uses),
+            *_unused_notice(study.labels, self._tally.uses),
         ]
 
     @cached_property
     def _table(self) -> _Table:
         """The counts as a table of the first rater against the second."""
+        if len(self._study.raters) > 2:
+            raise KappaError("a confusion matrix is for two raters; each of by_pair has one")
         cells = {positions: count for (_, positions), count in self._study.counts.items()}
         return _Table(len(self._study.labels), cells)
 
     @cached_property
     def by_category(self) -> dict[_Label, Estimate]:
         """Each label's own kappa, for "this label or not". It is never weighted."""
-        return dict(zip(self._study.labels, map(Estimate, self._table.categories())))
+        tallies: Iterable[_Tally] = self._tally.categories()
+        return dict(zip(self._study.labels, (Estimate(each, self.coefficient) for each in tallies)))
+
+    @cached_property
+    def by_pair(self) -> dict[tuple[str, ...], Agreement]:
+        """Cohen's kappa for each two raters who share an item, by their two names."""
+        return {tuple(pair.raters): Agreement(pair, self.weights) for pair in _pairs(self._study)}
 
     @cached_property
     def matrix(self) -> list[list[int]]:
@@ -252,19 +277,32 @@ class Agreement:
         """Return every figure in plain types that strict JSON can hold. Undefined is None."""
         labels, how = self._study.labels, (confidence, interval_method)
         overall = self.overall._to_dict(*how)
-        categories = zip(_label_names(labels), self.by_category.values())
+        two = len(self.raters) == 2
+        by_category = {
+            name: {**estimate._to_dict(*how), "counts": self._table.two_by_two(i) if two else None}
+            for i, (name, estimate) in enumerate(
+                zip(_label_names(labels), self.by_category.values())
+            )
+        }
+        has_matrix = two and len(labels) <= _MAX_GRID_LABELS
+        by_pair = None
+        if len(self.raters) <= _MAX_PAIRED_RATERS:
+            by_pair = [
+                {"raters": list(names), "n": pair.n, **pair.overall._to_dict(*how)}
+                for names, pair in self.by_pair.items()
+            ]
         return {
             "n": self.n,
+            "raters": list(self.raters),
             "labels": [_for_json(label) for label in labels],
+            "coefficient": self.coefficient,
             "weights": self.weights,
             "confidence": float(confidence),
             "interval_method": interval_method,
             "overall": overall,
-            "by_category": {
-                name: {**estimate._to_dict(*how), "counts": self._table.two_by_two(position)}
-                for position, (name, estimate) in enumerate(categories)
-            },
-            "matrix": list(map(list, self.matrix)) if len(labels) <= _MAX_GRID_LABELS else None,
+            "by_category": by_category,
+            "by_pair": by_pair,
+            "matrix": list(map(list, self.matrix)) if has_matrix else None,
             "notices": list(self.notices),
         }
 
@@ -280,43 +318,42 @@ class Agreement:
 class Estimate:
     """One `kappa`, with its `observed` and `expected` agreement, and its uncertainty on demand.
 
-    Where kappa is undefined, it and its uncertainty are NaN.
+    Whatever the coefficient, its value is in `kappa`. Where that is undefined, it and its
+    uncertainty are NaN.
     """
 
-    def __init__(self, tally: _Table, weights: str | None = None) -> None:
-        self._tally = tally
-        self._credit = _Credit(weights, tally.size)
-        self.kappa, self.observed, self.expected = _figures(tally, self._credit)
+    def __init__(self, tally: _Tally, coefficient: str, weights: str | None = None) -> None:
+        self._model = tally, _Credit(weights, tally.size), coefficient
+        self.kappa, self.observed, self.expected = _figures(*self._model)
 
     @cached_property
     def _errors(self) -> tuple[float, float]:
         """(se, se_null), which come out of one sum."""
-        if math.isnan(self.kappa):
-            return math.nan, math.nan
-        return _cohen_errors(self._tally, self._credit)
+        return (math.nan, math.nan) if math.isnan(self.kappa) else _standard_errors(*self._model)
 
     @property
     def se(self) -> float:
-        """The standard error of kappa, as SAS, R's vcd and statsmodels give it."""
+        """The standard error of kappa: for Cohen's as in SAS, and for the others as in irrCAC."""
         return self._errors[0]
 
     @property
     def se_null(self) -> float:
-        """The standard error if kappa were 0. It is for the test, never for an interval."""
+        """The standard error if Cohen's kappa were 0. It is for the test, not for an interval."""
         return self._errors[1]
 
     @property
     def p_value(self) -> float:
-        """The two-sided p-value against a kappa of 0, or NaN if `se_null` is 0."""
+        """The two-sided p-value against a kappa of 0, or NaN if `se_null` is 0 or NaN."""
         z = abs(self.kappa) / self.se_null if self.se_null else math.nan
         return math.erfc(z / math.sqrt(2))
 
     @property
     def small_counts(self) -> bool:
         """Whether there are too few disagreements, or rarer agreements, for a wald interval."""
-        agreed = self._tally.agreed
-        fewest = min(self._tally.total - sum(agreed), sum(agreed) - max(agreed))
-        return bool(fewest < _SMALL_COUNT)
+        tally = self._model[0]
+        agreed = tally.agreed
+        fewest = min(tally.total - sum(agreed), sum(agreed) - max(agreed))
+        return bool(round(fewest, 9) < _SMALL_COUNT)  # fifteen thirds are five
 
     def interval(
         self, confidence: float = _DEFAULT_CONFIDENCE, method: str = _DEFAULT_METHOD
@@ -329,8 +366,8 @@ class Estimate:
         if method == "wald":
             low, high = self.kappa - z * self.se, self.kappa + z * self.se
         else:
-            low, high = _add_one_interval(self._tally, self._credit, z)
-        return max(low, -1.0), min(high, 1.0)
+            low, high = _add_one_interval(*self._model, z)
+        return max(low, min(self.kappa, -1.0)), min(high, 1.0)  # weighted PABAK can be below -1
 
     def _to_dict(self, confidence: float, method: str) -> dict[str, Any]:
         """Return this estimate's part of `Agreement.to_dict`."""
@@ -356,8 +393,10 @@ def _study_of_sequences(
     sequences: list[Any], counts: Any, labels: Iterable[_Label] | None, weights: str | None
 ) -> _Study:
     """Make a study of one sequence of labels per rater."""
-    rated, skipped = _without_missing(_count_sequences(_TWO_RATERS, sequences, counts))
-    return _arrange(_TWO_RATERS, rated, [*_skipped_notice(skipped)], labels, weights)
+    names = [getattr(sequence, "name", None) for sequence in sequences]
+    raters = _rater_names(names, [f"rater {number}" for number, _ in enumerate(names, 1)])
+    rated, skipped = _without_missing(_count_sequences(raters, sequences, counts))
+    return _arrange(raters, rated, [*_skipped_notice(skipped)], labels, weights)
 
 
 def _study_of_table(
@@ -374,24 +413,24 @@ def _study_of_table(
     return _Study(_TWO_RATERS, names, _count_grid(grid), [])
 
 
-def _study_of_file(
-    path: str | None,
+def _study_of_files(
+    paths: Sequence[_Path],
     options: _Options,
     labels: Iterable[object] | None = None,
     weights: str | None = None,
     keep: _Keep | None = None,
-) -> tuple[_Study, Iterator[tuple[int, str, list[Any]]]]:
-    """Make a study of a file, or of standard input for None.
-
-    Also return (line, identifier, labels) for each scored item whose ratings `keep` accepts.
-    """
+) -> tuple[_Study, Iterator[_Scored]]:
+    """Make a study of files. Also return each scored item whose raw ratings `keep` accepts."""
     listed = [] if labels is None else _option_values(labels, "labels")
-    raw = _count_file(path, options, keep)
+    if options.shape in ("long", "join"):
+        raw = _gather_files(paths, options, keep)
+    else:
+        raw = _count_file(paths[0], options, keep)
     label_of, listed, merges = _clean(_labels_in(raw.counts), listed, options)
     rated, skipped = _translate(raw.counts, label_of)
     if not rated:
-        advice = "if the ratings are in other columns, use --columns"
-        raise KappaError(_about(path, f"{_NO_ITEMS}; {advice}"))
+        advice = f"if the ratings are in other columns, use --{options.shape}"
+        raise KappaError(_about(paths, f"{_NO_ITEMS}; {advice}"))
     notices = [*raw.notices, *merges, *_skipped_in_file_notice(skipped, raw.places)]
     study = _arrange(raw.raters, rated, notices, None if labels is None else listed, weights)
     return study, _scored_items(raw.kept, label_of, study)
@@ -414,15 +453,20 @@ def _arrange(
     else:
         order = _listed_labels(labels)
     position = {label: index for index, label in enumerate(order)}
-    scored, left_out = _translate(counts, position)
-    unlisted = _listing(label for label in found if label not in position)
+    scored, _ = _translate(counts, position)
+    unlisted = [label for label in found if label not in position]
     if not any(scored.values()):
-        raise KappaError(f"nothing to score: every item has a label not in --labels: {unlisted}")
-    if items := sum(left_out.values()):
-        lost = _plural(items, "item")
-        notices = [*notices, f"left out {lost} with a label not in --labels: {unlisted}"]
+        raise KappaError(
+            f"nothing to score: every item has a label not in --labels: {_listing(unlisted)}"
+        )
     uses = _uses_by_rater(scored, order)
-    return _Study(raters, order, scored, [*notices, *_label_notices(list(uses.values()))])
+    notices = [
+        *notices,
+        *_unlisted_notice(unlisted, counts, scored, len(raters)),
+        *_absent_rater_notices(raters, uses, scored),
+        *_label_notices(list(uses.values())),
+    ]
+    return _Study([rater for rater in raters if rater in uses], order, scored, notices)
 
 
 # === Errors and limits ===
@@ -430,7 +474,9 @@ def _arrange(
 _MAX_CHARACTERS = 10_000_000  # in a line or a cell
 _MAX_LABELS = 100_000  # in a file, as they are spelled
 _MAX_COMBINATIONS = 1_000_000  # of those spellings
+_MAX_GATHERED_RATINGS = 5_000_000  # where they must be held, to be matched by item
 _MAX_GRID_LABELS = 1_000  # where every pair of labels takes time or room
+_MAX_PAIRED_RATERS = 12  # where every pair of raters is shown
 
 _NO_ITEMS = "no item has two ratings"
 
@@ -665,6 +711,29 @@ def _uses_by_rater(counts: _Counts, labels: Sequence[_Label]) -> dict[str, dict[
     return uses
 
 
+def _pairs(study: _Study) -> Iterator[_Study]:
+    """Yield the study of each two raters who share an item, in the raters' order."""
+    by_pair: dict[tuple[str, ...], Counter[_Item]] = defaultdict(Counter)
+    for (raters, positions), count in study.counts.items():
+        for item in zip(combinations(raters, 2), combinations(positions, 2)):
+            by_pair[item[0]][item] += count
+    place = {rater: index for index, rater in enumerate(study.raters)}
+    for pair in sorted(by_pair, key=lambda pair: [place[rater] for rater in pair]):
+        yield _Study(pair, study.labels, by_pair[pair], [])
+
+
+def _rater_names(names: Sequence[object], fallbacks: list[str]) -> tuple[str, ...]:
+    """Return a different name for each rater: their own, unless it is absent or clashes.
+
+    >>> _rater_names(["Ann", None, "x", "x"], ["#1", "#2", "#3", "#4"])
+    ('Ann', '#2', '#3', '#4')
+    """
+    texts = ["" if name is None else str(name) for name in names]
+    times = Counter(texts)
+    chosen = [text if text and times[text] == 1 else other for text, other in zip(texts, fallbacks)]
+    return tuple(chosen if len(set(chosen)) == len(chosen) else fallbacks)
+
+
 # --- From sequences and tables ---
 
 
@@ -724,7 +793,7 @@ def _ratings_of(sequence: Any, name: str) -> Iterable[_Label]:
 
 def _count_sequences(raters: tuple[str, ...], sequences: list[Any], times: Any) -> _Counts:
     """Count the items in one sequence per rater. `times` may say how many each stands for."""
-    names = ["first", "second"]
+    names = ["first", "second", *raters[2:]]
     columns = [_ratings_of(sequence, name) for sequence, name in zip(sequences, names)]
     if times is not None:
         names.append("counts")
@@ -856,8 +925,75 @@ class _Table:
             yield _Table(2, dict(zip(_TWO_BY_TWO, self.two_by_two(position))))
 
 
+_Mix = tuple[tuple[int, int], ...]  # an item's (position, times given), whoever gave them
+
+
+class _Mixes:
+    """Any number of raters' counts by the mix of an item's ratings, for `size` labels.
+
+    An item counts once towards `agreed`, spread over its pairs of ratings.
+    """
+
+    def __init__(self, size: int, cells: Mapping[_Mix, _Count]) -> None:
+        self.size = size
+        self.cells = cells
+        self.total: _Count = sum(cells.values())
+        self.uses: list[_Count] = [0] * size
+        self.agreed: list[_Count] = [0] * size
+        for mix, count in cells.items():
+            ratings = _ratings_in(mix)
+            for position, times in mix:
+                self.uses[position] += count * times
+                self.agreed[position] += count * times * (times - 1) / (ratings * (ratings - 1))
+
+    def categories(self) -> Iterator[_Mixes]:
+        """Yield each label's mixes of "this label or not", from one pass over the items."""
+        without: Counter[_Mix] = Counter()  # the items, as if none had the label
+        changes: list[Counter[_Mix]] = [Counter() for _ in range(self.size)]
+        for mix, count in self.cells.items():
+            ratings = _ratings_in(mix)
+            none = ((1, ratings),)
+            without[none] += count
+            for position, times in mix:
+                changes[position][none] -= count
+                changes[position][(0, times), (1, ratings - times)] += count
+        return (_Mixes(2, without + change) for change in changes)
+
+
+_Tally = Union[_Table, _Mixes]
+
+
+def _mix(positions: Iterable[int]) -> _Mix:
+    """Return the mix of an item's ratings.
+
+    >>> _mix([4, 0, 4])
+    ((0, 1), (4, 2))
+    """
+    return tuple(sorted(Counter(positions).items()))
+
+
+def _ratings_in(mix: _Mix) -> int:
+    """Return how many ratings an item has."""
+    return sum(map(itemgetter(1), mix))
+
+
+def _mixes(study: _Study) -> _Mixes:
+    """Count a study's items by their mix."""
+    cells: Counter[tuple[int, ...]] = Counter()
+    for (_, positions), count in study.counts.items():
+        cells[tuple(sorted(positions))] += count
+    return _Mixes(len(study.labels), {_mix(each): count for each, count in cells.items()})
+
+
 # === Statistics ===
 
+_COEFFICIENTS = {
+    "cohen": "Cohen's kappa",
+    "fleiss": "Fleiss' kappa",
+    "alpha": "Krippendorff's alpha",
+    "ac1": "Gwet's AC1",
+    "pabak": "PABAK",
+}
 _POWERS = {"linear": 1, "quadratic": 2}
 _INTERVAL_METHODS = ("wald", "add-one")
 _SMALL_COUNT = 5
@@ -895,13 +1031,35 @@ class _Credit:
         return sum(self.between(*cell) * count for cell, count in table.cells.items())
 
 
-def _figures(tally: _Table, credit: _Credit) -> tuple[float, float, float]:
+def _choose_coefficient(coefficient: str | None, raters: int) -> str:
+    """Return the coefficient that was asked for, or the usual one for so many raters."""
+    if coefficient is None:
+        return "cohen" if raters == 2 else "fleiss"
+    _require_choice("coefficient", coefficient, _COEFFICIENTS)
+    if coefficient == "cohen" and raters > 2:
+        raise KappaError(
+            f"Cohen's kappa is for two raters, not {raters:,}; leave --coefficient out, "
+            "and --report (by_pair in Python) gives it for each pair"
+        )
+    return coefficient
+
+
+def _figures(tally: _Tally, credit: _Credit, coefficient: str) -> tuple[float, float, float]:
     """Return (kappa, observed, expected). With one label in use, kappa is 0/0, or NaN."""
     if sum(map(bool, tally.uses)) == 1:
         return math.nan, 1.0, 1.0
     if not 1e-100 < tally.total < 1e100:
         raise KappaError("the counts are too large or too small for floating point; scale them")
-    return _cohen(tally, credit)
+    if isinstance(tally, _Table):
+        return _cohen(tally, credit)
+    return _pooled(tally, credit, coefficient)[:3]
+
+
+def _standard_errors(tally: _Tally, credit: _Credit, coefficient: str) -> tuple[float, float]:
+    """Return se and se_null. Only Cohen's kappa has the second."""
+    if isinstance(tally, _Table):
+        return _cohen_errors(tally, credit)
+    return _pooled(tally, credit, coefficient)[3], math.nan
 
 
 def _cohen(table: _Table, credit: _Credit) -> tuple[float, float, float]:
@@ -949,18 +1107,91 @@ def _cohen_errors(table: _Table, credit: _Credit) -> tuple[float, float]:
     return math.sqrt(variance), math.sqrt(null_variance)
 
 
+def _discord(mix: _Mix, credit: _Credit) -> float:
+    """Return an item's disagreement, from 0 to 1, over all its ordered pairs of ratings.
+
+    >>> _discord(_mix([0, 0, 0, 1]), _Credit(None, size=2))  # 6 pairs of 12 differ
+    0.5
+    """
+    times, ratings = dict(mix), _ratings_in(mix)
+    earned = sum(points * times[row] * times[col] for row, col, points in credit.among(times))
+    # A rating paired with itself is in both terms, and cancels.
+    return (credit.full * ratings**2 - earned) / (credit.full * ratings * (ratings - 1))
+
+
+def _chance_discord(shares: list[float], credit: _Credit, coefficient: str) -> list[float]:
+    """Return, for each label, how much a rating of it would disagree with another by chance.
+
+    For Fleiss and Krippendorff, the other is drawn by the labels' `shares` of all ratings. For
+    PABAK, all labels are equally likely. For Gwet, there is the less chance agreement, the more
+    one label dominates.
+    """
+    size = len(shares)
+    pairs = credit.among(range(size))
+    if coefficient in ("fleiss", "alpha"):
+        discord = [1.0] * size
+        for row, col, points in pairs:
+            discord[row] -= shares[col] * points / credit.full
+        return discord
+    all_credit = sum(points for _, _, points in pairs) / credit.full
+    if coefficient == "pabak":
+        return [1 - all_credit / size**2] * size
+    return [1 - all_credit * (1 - share) / (size * (size - 1)) for share in shares]
+
+
+def _pooled(mixes: _Mixes, credit: _Credit, coefficient: str) -> tuple[float, float, float, float]:
+    """Return (kappa, observed, expected, se), where chance treats all raters alike (Gwet, 2014).
+
+    Krippendorff's alpha differs from Fleiss' kappa in two ways: an item weighs as much as it has
+    ratings, and observed agreement is corrected for a small sample.
+    """
+    alpha = coefficient == "alpha"
+    items = [
+        (mix, count, _ratings_in(mix) if alpha else 1, _discord(mix, credit))
+        for mix, count in mixes.cells.items()
+    ]
+    total = sum(count * weight for _, count, weight, _ in items)
+    seen = math.fsum(count * weight * discord for _, count, weight, discord in items) / total
+    shares = [0.0] * mixes.size
+    for mix, count, weight, _ in items:
+        per_rating = count * weight / _ratings_in(mix) / total
+        for position, times in mix:
+            shares[position] += times * per_rating
+    chance_of = _chance_discord(shares, credit, coefficient)
+    by_chance = math.fsum(share * chance for share, chance in zip(shares, chance_of))
+    observed, expected = 1 - (seen * (1 - 1 / total) if alpha else seen), 1 - by_chance
+    kappa = _beyond_chance(observed, expected)
+
+    squares = 0.0  # of how far each item pulls the coefficient, through both kinds of agreement
+    for mix, count, weight, discord in items:
+        chance = sum(chance_of[position] * times for position, times in mix) / _ratings_in(mix)
+        pull = discord - seen - 2 * (chance - by_chance) * seen / by_chance
+        squares += count * (weight * pull) ** 2
+    n = mixes.total
+    se = math.sqrt(n / (n - 1) * squares) / (total * by_chance) if n > 1 else math.nan
+    return kappa, observed, expected, se
+
+
 def _with_one_more_item(
-    tally: _Table, credit: _Credit, shares: dict[Any, int]
+    tally: _Tally, credit: _Credit, coefficient: str, shares: dict[Any, int]
 ) -> tuple[float, float]:
     """Return kappa and se, after spreading one imaginary item over pairs by their `shares`."""
     parts = sum(shares.values())
-    cells = Counter(shares)  # counting in parts of an item keeps the counts whole
-    cells.update({cell: count * parts for cell, count in tally.cells.items()})
-    table = _Table(tally.size, cells)
-    return _figures(table, credit)[0], _cohen_errors(table, credit)[0] * math.sqrt(parts)
+    if isinstance(tally, _Table):  # counted in parts of an item, which keeps the counts whole
+        cells = Counter(shares)
+        cells.update({cell: count * parts for cell, count in tally.cells.items()})
+        table = _Table(tally.size, cells)
+        return _cohen(table, credit)[0], _cohen_errors(table, credit)[0] * math.sqrt(parts)
+    mixes = defaultdict(float, tally.cells)  # in fractions, since parts would spoil n / (n - 1)
+    for pair, share in shares.items():
+        mixes[_mix(pair)] += share / parts
+    kappa, _, _, se = _pooled(_Mixes(tally.size, mixes), credit, coefficient)
+    return kappa, se
 
 
-def _add_one_interval(tally: _Table, credit: _Credit, z: float) -> tuple[float, float]:
+def _add_one_interval(
+    tally: _Tally, credit: _Credit, coefficient: str, z: float
+) -> tuple[float, float]:
     """Return wald's low end after one more disagreement, and its high end after one agreement.
 
     The disagreement is spread by the product of two labels' use, and the agreement evenly.
@@ -969,8 +1200,8 @@ def _add_one_interval(tally: _Table, credit: _Credit, z: float) -> tuple[float, 
     uses = tally.uses
     used = list(compress(range(tally.size), uses))
     disagreement = {(i, j): uses[i] * uses[j] for i, j in permutations(used, 2)}
-    worse, worse_se = _with_one_more_item(tally, credit, disagreement)
-    better, better_se = _with_one_more_item(tally, credit, {(i, i): 1 for i in used})
+    worse, worse_se = _with_one_more_item(tally, credit, coefficient, disagreement)
+    better, better_se = _with_one_more_item(tally, credit, coefficient, {(i, i): 1 for i in used})
     return worse - z * worse_se, better + z * better_se
 
 
@@ -996,7 +1227,7 @@ def _undefined_notice(kappa: float) -> Iterator[str]:
     """Explain a kappa that is NaN."""
     if math.isnan(kappa):
         yield (
-            "kappa is undefined (0/0): both raters used one and the same label throughout, "
+            "kappa is undefined (0/0): the raters used one and the same label throughout, "
             "so chance alone would agree every time"
         )
 
@@ -1013,13 +1244,45 @@ def _skipped_notice(skipped: _Counts, ending: str = "") -> Iterator[str]:
         yield f"skipped {_plural(items, 'item')} with a missing rating{ending}"
 
 
-def _skipped_in_file_notice(skipped: _Counts, places: Mapping[_Item, int]) -> Iterator[str]:
-    """Count them, and say where the first one is."""
+def _skipped_in_file_notice(skipped: _Counts, places: Mapping[_Item, int | str]) -> Iterator[str]:
+    """Count them, and give the first one's place: its line, or its identifier."""
     if skipped:
         blank = "" in map(str.strip, _labels_in(skipped))
         advice = "; --keep-blank counts blank as a category" if blank else ""
         place = places[next(iter(skipped))]
-        yield from _skipped_notice(skipped, f" (first on line {place}){advice}")
+        first = f"on line {place}" if isinstance(place, int) else _quoted(place)
+        yield from _skipped_notice(skipped, f" (first {first}){advice}")
+
+
+def _unlisted_notice(
+    unlisted: list[_Label], before: _Counts, after: _Counts, raters: int
+) -> Iterator[str]:
+    """Count what --labels left out. Of more than two raters, an item may lose only a rating."""
+    gone = set(unlisted)
+    losses = [
+        count * sum(map(gone.__contains__, item[1])) for item, count in before.items() if gone
+    ]
+    if any(losses):
+        lost = _plural(sum(before.values()) - sum(after.values()), "item")
+        if raters > 2:
+            lost = f"{_plural(sum(losses), 'rating')} (and so {lost})"
+        yield f"left out {lost} with a label not in --labels: {_listing(unlisted)}"
+
+
+def _absent_rater_notices(
+    raters: Sequence[str], active: Collection[str], scored: _Counts
+) -> Iterator[str]:
+    """Name the raters who have no scored item, and count the items that lack one of the rest."""
+    if idle := [rater for rater in raters if rater not in active]:
+        yield f"dropped {_plural(len(idle), 'rater')} with no scored item: {_listing(idle)}"
+    if items := sum(count for (who, _), count in scored.items() if len(who) < len(active)):
+        yield f"scored {_plural(items, 'item')} that some rater lacks, on the ratings that remain"
+
+
+def _repeat_notice(lines: list[int]) -> Iterator[str]:
+    """Count the rows that gave a rater's rating of an item again."""
+    if lines:
+        yield f"counted {_plural(len(lines), 'repeated rating')} once (first on line {lines[0]})"
 
 
 def _merge_notice(label_of: dict[str, str]) -> Iterator[str]:
@@ -1107,10 +1370,10 @@ def _wrong_column_notice(uses: list[dict[_Label, _Count]]) -> Iterator[str]:
     if len(set().union(*uses)) == sum(map(len, uses)):
         yield (
             "the raters share no label: the columns may be wrong (see --columns and --delimiter), "
-            "or the data has one row per rating (item,rater,label) instead of one per item"
+            "or the file has one row per rating, which needs --long ITEM,RATER,LABEL"
         )
     elif len(most) == sum(most.values()) >= max(10, 2 * len(fewest)):
-        yield "one rater never repeats a label: if those are identifiers, use --columns"
+        yield "one rater never repeats a label: if those are identifiers, use --raters"
 
 
 # --- Signs of a header ---
@@ -1150,7 +1413,7 @@ def _breaks_the_series(top: str, below: list[str]) -> bool:
     return numbered and ("0" not in _pattern(top) or len(patterns) == 1)
 
 
-def _words_above_numbers(top: set[str], below: list[set[str]]) -> bool:
+def _words_above_numbers(top: set[str], below: list[set[str]], least: int = 2) -> bool:
     """Ratings that are all numbers do not start with two different words.
 
     >>> _words_above_numbers({"Ann", "Bob"}, [{"1", "2"}, {"3"}])
@@ -1158,10 +1421,10 @@ def _words_above_numbers(top: set[str], below: list[set[str]]) -> bool:
     """
     labels = set().union(*below)
     numbers = all(_number(label) is not None or _is_no_answer(label) for label in labels)
-    return numbers and _has_two_words(top)
+    return numbers and _words_in(top) >= least
 
 
-def _words_above_regulars(top: set[str], below: list[set[str]]) -> bool:
+def _words_above_regulars(top: set[str], below: list[set[str]], least: int = 2) -> bool:
     """Nor do ten or more items start with two words, unless others have two rare labels too.
 
     >>> _words_above_regulars({"Ann", "Bob"}, [{"yes", "no"}] * 10)
@@ -1170,13 +1433,13 @@ def _words_above_regulars(top: set[str], below: list[set[str]]) -> bool:
     False
     """
     rows_with = Counter(chain.from_iterable(below))
-    one_offs = any(sum(rows_with[label] == 1 for label in row) >= 2 for row in below)
-    return len(below) >= 10 and not one_offs and _has_two_words(top)
+    one_offs = any(sum(rows_with[label] == 1 for label in row) >= least for row in below)
+    return len(below) >= 10 and not one_offs and _words_in(top) >= least
 
 
-def _has_two_words(labels: set[str]) -> bool:
-    """Whether a row's ratings could be the names of two raters."""
-    return sum(_number(label) is None for label in labels) >= 2
+def _words_in(labels: Iterable[_Label]) -> int:
+    """Return how many labels are not numbers."""
+    return sum(_number(label) is None for label in labels)
 
 
 class _HeaderSigns(NamedTuple):
@@ -1198,11 +1461,9 @@ def _header_signs(entries: list[_Entry], ignore_case: bool) -> _HeaderSigns:
         {_canonical(cell, ignore_case) for cell in entry.ratings if cell} for entry in [top, *rest]
     )
     own_labels = bool(names) and all(map(names.isdisjoint, below))
-    return _HeaderSigns(
-        own_labels,
-        _breaks_the_series(top.identifier, identifiers),
-        own_labels and (_words_above_numbers(names, below) or _words_above_regulars(names, below)),
-    )
+    words = names, below, min(len(top.ratings), 2)  # a file for one rater has one name only
+    odd_words = own_labels and (_words_above_numbers(*words) or _words_above_regulars(*words))
+    return _HeaderSigns(own_labels, _breaks_the_series(top.identifier, identifiers), odd_words)
 
 
 # --- Files that look wrong ---
@@ -1217,7 +1478,7 @@ class _Head(NamedTuple):
     guessed: bool  # the user did not say whether there is a header
 
 
-def _head_notices(head: _Head, ignore_case: bool) -> Iterator[str]:
+def _head_notices(head: _Head, shape: str, ignore_case: bool) -> Iterator[str]:
     """Say what was skipped above the first item, and whether that item may be a header."""
     titles, header, entries, guessed = head
     if titles:
@@ -1226,10 +1487,10 @@ def _head_notices(head: _Head, ignore_case: bool) -> Iterator[str]:
             f"which starts on line {(header or entries[0]).line}: {_listing(titles)}"
         )
     if header and guessed:
-        yield (
-            f"skipped line {header.line} as a header, comparing "
-            f"{' with '.join(map(_quoted, header.ratings))}; --no-header counts it as an item"
-        )
+        names = f"naming {_listing(header.ratings)}"
+        if shape == "columns":
+            names = f"comparing {' with '.join(map(_quoted, header.ratings))}"
+        yield f"skipped line {header.line} as a header, {names}; --no-header counts it as an item"
     if header and len(entries) > 2 and sum(_header_signs(entries, ignore_case)) >= 2:
         yield f"line {entries[0].line} is counted as an item; if it is a header, delete it"
     if not header and guessed and any(_header_signs(entries, ignore_case)):
@@ -1265,7 +1526,7 @@ def _swallowed_rows(text: str, delimiter: str, width: int, labels: Set[str]) -> 
 # === Reading ===
 #
 #     text -> blocks -> sample -> layout      every guess is made here, once
-#             blocks -> rows -> counts        by raw spelling
+#             blocks -> rows -> counts        by raw spelling; or gathered by item, then counted
 #                               clean         from spellings to labels
 
 _DELIMITERS = ",;\t|"  # the earlier one wins a tie
@@ -1276,21 +1537,33 @@ _CSV_LIMIT_LOCK = allocate_lock()  # the limit is process-wide; `threading` is s
 
 _ENCODINGS = "name the file's own with --encoding, such as cp1252 or utf-16"
 
+# The flags that say where an item's ratings are, and the columns that each takes.
+_SHAPES = {
+    "columns": "[ID,]A,B",
+    "raters": "A,B,C",
+    "long": "ITEM,RATER,LABEL",
+    "join": "ITEM,LABEL",
+}
+
+_Path = Optional[str]  # None is standard input
+_Choices = Optional[Iterable[Union[str, int]]]  # of columns, by name or number
 _Block = tuple[int, str]  # a line's number, and whole lines from there on
 _Keep = Callable[[tuple[str, ...]], bool]  # by its raw ratings, whether to keep an item for later
 _Kept = list[tuple[int, str, _Item]]  # line, identifier, raw item
+_Scored = tuple[int, str, dict[str, str]]  # line, identifier, each rater's label
 
 
 class _Options(NamedTuple):
-    """The flags that say how to read."""
+    """The flags that say how to read, once they are checked."""
 
-    columns: Iterable[str | int] | None
-    header: bool | None
-    delimiter: str | None
-    encoding: str | None
-    missing: object
-    keep_blank: bool
-    ignore_case: bool
+    shape: str = "columns"
+    choices: list[str] | None = None
+    header: bool | None = None
+    delimiters: str = _DELIMITERS
+    encoding: str | None = None
+    missing: Sequence[str] = ()
+    keep_blank: bool = False
+    ignore_case: bool = False
 
 
 class _Row(NamedTuple):
@@ -1309,7 +1582,9 @@ class _Sample(NamedTuple):
 
 
 class _Columns(NamedTuple):
-    """Where a row has its identifier, if it has one, and its ratings."""
+    """Where a row has its identifier, if it has one, and its ratings: under --long, the rater's
+    name and the rating.
+    """
 
     identifier: Sequence[int] = ()
     ratings: Sequence[int] = ()
@@ -1337,9 +1612,9 @@ class _Layout(NamedTuple):
 class _Raw(NamedTuple):
     """What was read, with the ratings as they are spelled."""
 
-    raters: tuple[str, ...]
+    raters: Sequence[str]
     counts: _Counts
-    places: dict[_Item, int]  # where each kind of item first appears
+    places: Mapping[_Item, int | str]  # where each kind of item first appears
     kept: _Kept
     notices: list[str]
 
@@ -1349,6 +1624,32 @@ class _QuoteError(KappaError):
 
 
 # --- Options ---
+
+
+def _options(
+    files: int,
+    header: bool | None,
+    delimiter: str | None,
+    encoding: str | None,
+    missing: object,
+    keep_blank: bool,
+    ignore_case: bool,
+    *shapes: _Choices,
+) -> _Options:
+    """Check the flags for reading so many files. `shapes` are in the order of `_SHAPES`."""
+    given = {name: value for name, value in zip(_SHAPES, shapes) if value is not None}
+    if len(given) > 1:
+        raise KappaError(f"--{' and --'.join(given)} exclude one another; choose one")
+    shape = next(iter(given), "join" if files > 1 else "columns")
+    if shape == "join" and files == 1:
+        raise KappaError("--join takes a file for each rater; for one file, use --long or --raters")
+    if shape != "join" and files > 1:
+        raise KappaError(f"--{shape} takes one file; for a file per rater, use --join ITEM,LABEL")
+    if header is not None and not isinstance(header, bool):
+        raise KappaError("header must be True, False or None, not a row number")
+    choices = _option_values(given[shape], shape) if given else None
+    how = _delimiters(delimiter), encoding, _missing_values(missing), keep_blank, ignore_case
+    return _Options(shape, choices, header, *how)
 
 
 def _delimiters(given: str | None) -> str:
@@ -1385,14 +1686,19 @@ def _missing_values(missing: object) -> list[str]:
 # --- Text and rows ---
 
 
-def _about(path: str | None, message: str) -> str:
-    """Begin a message with the file that it is about."""
-    name = "standard input" if path is None else path
-    return f"{name}{',' if message.startswith('line ') else ':'} {message}"
+def _file_name(path: _Path) -> str:
+    """Return what to call a file in a message."""
+    return "standard input" if path is None else path
 
 
-def _open_text(path: str | None, encoding: str) -> TextIO:
-    """Open a file, or standard input for None."""
+def _about(paths: Sequence[_Path], message: str) -> str:
+    """Begin a message with the files that it is about."""
+    names = _first_few(list(map(_file_name, paths)))
+    return f"{names}{',' if message.startswith('line ') else ':'} {message}"
+
+
+def _open_text(path: _Path, encoding: str) -> TextIO:
+    """Open a file, unless its name shows that it is not CSV."""
     if (path or "").lower().endswith((".xlsx", ".xlsm", ".xls", ".ods")):
         raise KappaError("it is a workbook; save the sheet as CSV and give that file")
     try:
@@ -1402,7 +1708,7 @@ def _open_text(path: str | None, encoding: str) -> TextIO:
 
 
 @contextmanager
-def _reading(path: str | None, encoding: str | None) -> Iterator[Iterator[_Block]]:
+def _reading(path: _Path, encoding: str | None) -> Iterator[Iterator[_Block]]:
     """Give a file's blocks, and turn any failure while they are read into one KappaError."""
     with _CSV_LIMIT_LOCK:
         limit = csv.field_size_limit(_MAX_CHARACTERS)
@@ -1422,7 +1728,7 @@ def _reading(path: str | None, encoding: str | None) -> Iterator[Iterator[_Block
             problem = "it is a folder, not a file" if is_folder else str(error.strerror)
         finally:
             csv.field_size_limit(limit)
-    raise KappaError(_about(path, problem)) from None
+    raise KappaError(_about([path], problem)) from None
 
 
 def _blocks(file: TextIO) -> Iterator[_Block]:
@@ -1579,17 +1885,28 @@ def _column_index(choice: str, top: _Row, width: int) -> int:
     return found[0]
 
 
-def _choose_columns(choices: list[str] | None, top: _Row, width: int) -> _Columns:
+def _choose_columns(options: _Options, top: _Row, width: int) -> _Columns:
     """Return the columns that the user chose, or else the first two or three."""
+    shape, choices = options.shape, options.choices
     if choices is None:
-        indexes = list(range(min(width, 3)))
-    elif len(choices) in (2, 3):
-        indexes = [_column_index(choice, top, max(width, len(top.cells))) for choice in choices]
+        indexes = list(range(min(width, _plain_width(shape))))
+    elif len(choices) < (3 if shape == "long" else 2):
+        raise KappaError(f"--{shape} takes {_SHAPES[shape]}; the columns are {_menu(top)}")
+    elif len(choices) > 3 and shape == "columns":
+        raise KappaError("--columns takes A,B or ID,A,B; for more than two raters, use --raters")
     else:
-        raise KappaError(f"--columns takes A,B or ID,A,B; the columns are {_menu(top)}")
+        indexes = [_column_index(choice, top, max(width, len(top.cells))) for choice in choices]
     if len(set(indexes)) < len(indexes):
-        raise KappaError("--columns chooses the same column twice; give each rater their own")
-    return _Columns(indexes[:-2], indexes[-2:])
+        raise KappaError(f"--{shape} chooses the same column twice; give each column once")
+    if shape == "raters":
+        return _Columns([] if 0 in indexes else [0], indexes)
+    ratings = 1 if shape == "join" else 2
+    return _Columns(indexes[:-ratings], indexes[-ratings:])
+
+
+def _plain_width(shape: str) -> int:
+    """Return the most columns that a file can have, and need no flag to choose among them."""
+    return 2 if shape == "join" else 3
 
 
 def _below_titles(rows: list[_Row], width: int, names: set[str]) -> list[_Row]:
@@ -1632,7 +1949,7 @@ def _find_header(entries: list[_Entry], options: _Options) -> int | None:
     width. Such a title still lacks a rating.
 
     >>> rows = [("Saved", ("today", "")), ("id", ("Ann", "Bob")), ("1", ("y", "n"))]
-    >>> _find_header([_Entry(0, *row) for row in rows], _Options(*[None] * 7))
+    >>> _find_header([_Entry(0, *row) for row in rows], _Options())
     1
     """
     if options.header is False:
@@ -1651,14 +1968,13 @@ def _lay_out(sample: _Sample, options: _Options) -> tuple[_Layout, _Head]:
     if not (alike := _usual_rows(rows)):
         raise KappaError(f"{_NO_ITEMS}: no row has two filled cells; is --delimiter needed?")
     usual = len(alike[0].cells)
-    width = max(*map(_extent, alike), min(usual, 3))
+    width = max(*map(_extent, alike), min(usual, _plain_width(options.shape)))
 
-    choices = None if options.columns is None else _option_values(options.columns, "columns")
-    names = {name for name in map(_column_name, choices or []) if name is not None}
+    names = {name for name in map(_column_name, options.choices or []) if name is not None}
     if names and options.header is False:
         raise KappaError("--no-header leaves the columns unnamed; choose them by number")
     table = _below_titles(rows, width, names)
-    columns = _choose_columns(choices, table[0], width)
+    columns = _choose_columns(options, table[0], width)
     entries = [columns.entry(*row) for row in table]
     place = 0 if names else _find_header(entries, options)
     top, header = table[place or 0], None
@@ -1666,12 +1982,15 @@ def _lay_out(sample: _Sample, options: _Options) -> tuple[_Layout, _Head]:
         header, *entries = entries[place:]
         width = max(width, _extent(top))
 
-    if choices is not None:  # a column that is empty in the sample may be filled further on
+    if options.choices is not None:  # a column that is empty in the sample may be filled later
         width = max(width, usual, max(chain(*columns)) + 1)
-    elif width > 3:
+    elif width > _plain_width(options.shape):
+        flags = (
+            "--columns ID,A,B for two raters, --raters A,B,C for more, or --long ITEM,RATER,LABEL"
+        )
+        flags = "--join ITEM,LABEL" if options.shape == "join" else flags
         raise KappaError(
-            f"it has {width:,} columns: {_menu(top)}; "
-            "choose the raters with --columns A,B or --columns ID,A,B, by name or number"
+            f"it has {width:,} columns: {_menu(top)}; choose by name or number: {flags}"
         )
     titles = [delimiter.join(row.cells[: _extent(row)]) for row in rows if row.line < top.line]
     labels = {label for entry in entries for label in entry.ratings if label}
@@ -1683,15 +2002,13 @@ def _start_reading(
     blocks: Iterator[_Block], options: _Options
 ) -> tuple[_Layout, _Head, Iterator[_Block]]:
     """Sample a file with each delimiter, and lay it out. Return its blocks from the start too."""
-    if options.header is not None and not isinstance(options.header, bool):
-        raise KappaError("header must be True, False or None, not a row number")
     seen: list[_Block] = []
-    samples = [_sample(_replay(seen, blocks), each) for each in _delimiters(options.delimiter)]
+    samples = [_sample(_replay(seen, blocks), each) for each in options.delimiters]
     layout, head = _lay_out(max(samples, key=_fit), options)
     return layout, head, chain(seen, blocks)
 
 
-# --- Count ---
+# --- Count: one row per item ---
 
 
 class _Seen:
@@ -1732,16 +2049,22 @@ def _shortcut(
             learned = len(seen)
 
 
-def _require_few_spellings(line: int, spellings: Collection[str], combinations: int) -> None:
+def _require_few_spellings(line: int, spellings: Collection[str], distinct: int = 0) -> None:
     """Refuse a file whose ratings are too varied to be ratings, before it fills the memory."""
-    if len(spellings) - ("" in spellings) > _MAX_LABELS or combinations > _MAX_COMBINATIONS:
+    if len(spellings) - ("" in spellings) > _MAX_LABELS or distinct > _MAX_COMBINATIONS:
         raise KappaError(
             f"line {line}: over {_MAX_LABELS:,} labels or {_MAX_COMBINATIONS:,} distinct "
             "combinations of them; if a column holds identifiers or free text, choose others"
         )
 
 
-def _count_file(path: str | None, options: _Options, keep: _Keep | None) -> _Raw:
+def _file_notices(head: _Head, doubts: dict[str, int], options: _Options) -> Iterator[str]:
+    """Yield what the checks have to say about one file's rows."""
+    yield from _head_notices(head, options.shape, options.ignore_case)
+    yield from (f"line {line}: {doubt}" for doubt, line in doubts.items())
+
+
+def _count_file(path: _Path, options: _Options, keep: _Keep | None) -> _Raw:
     """Count each combination of ratings in a file with one row per item."""
     seen: dict[tuple[str, ...], _Seen] = {}
     spellings: set[str] = set()
@@ -1749,7 +2072,9 @@ def _count_file(path: str | None, options: _Options, keep: _Keep | None) -> _Raw
     kept: _Kept = []
     with _reading(path, options.encoding) as blocks:
         layout, head, blocks = _start_reading(blocks, options)
-        columns, raters = layout.columns, _TWO_RATERS
+        columns = layout.columns
+        numbered = [f"column {index + 1}" for index in columns.ratings]
+        raters = _rater_names(head.header.ratings if head.header else numbered, numbered)
         ends_in_ratings = columns.ratings == list(range(1, layout.usual))
         if ends_in_ratings and layout.delimiter != " " and not keep:  # spaces come in runs
             blocks = _shortcut(blocks, layout.delimiter, seen)
@@ -1766,12 +2091,127 @@ def _count_file(path: str | None, options: _Options, keep: _Keep | None) -> _Raw
                 identifier = ", ".join([cells[index].strip() for index in columns.identifier])
                 kept.append((line, identifier, (raters, tuple(map(sys.intern, ratings)))))
     notices = [
-        *_head_notices(head, options.ignore_case),
-        *(f"line {line}: {doubt}" for doubt, line in doubts.items()),
+        *_file_notices(head, doubts, options),
         *_repeated_header_notice(head, seen),
     ]
     counts: _Counts = {(raters, ratings): each.count for ratings, each in seen.items()}
     places = dict(zip(counts, (each.line for each in seen.values())))
+    return _Raw(raters, counts, places, kept, notices)
+
+
+# --- Gather: one row per rating, in one file or in a file per rater ---
+
+_Identifier = tuple[str, ...]
+_Gathered = dict[_Identifier, tuple[int, dict[str, str]]]  # first line, and each rater's spelling
+
+
+def _file_raters(paths: Sequence[_Path]) -> tuple[str, ...]:
+    """Name a rater after each file.
+
+    >>> _file_raters(["round1/ann.csv", "round2/ann.csv", "bob.tsv"])
+    ('round1/ann.csv', 'round2/ann.csv', 'bob')
+    """
+    names = list(map(_file_name, paths))
+    real_paths = Counter(map(os.path.realpath, names))
+    if twice := [name for name in names if real_paths[os.path.realpath(name)] > 1]:
+        raise KappaError(f"{twice[0]} is given twice; give each rater's file once")
+    return _rater_names([os.path.splitext(os.path.basename(name))[0] for name in names], names)
+
+
+def _single_ratings(
+    rows: Iterable[tuple[int, list[str]]], columns: _Columns, file_rater: str
+) -> Iterator[tuple[int, _Identifier, str, str]]:
+    """Yield each row's line, item, rater and rating. The rater is in the row, or is the file's."""
+    for line, cells in rows:
+        item = tuple([_tidy(cells[index], ignore_case=False) for index in columns.identifier])
+        *named, spelling = [sys.intern(cells[index].strip()) for index in columns.ratings]
+        rater = named[0] if named else file_rater
+        if rater and all(item):
+            yield line, item, rater, spelling
+        elif spelling:
+            lacking = "item" if rater else "rater"
+            raise KappaError(
+                f"line {line}: a rating with a blank {lacking}; fill it in on every row"
+            )
+
+
+def _add_rating(
+    ratings: dict[str, str], line: int, item: _Identifier, rater: str, text: str, options: _Options
+) -> bool:
+    """Add a rating to an item's, and return False if it only repeats one.
+
+    A missing rating gives way to a real one. Two real ones that differ are an error.
+    """
+    if rater in ratings:
+        texts = [ratings[rater], text, "", *options.missing]
+        earlier, later, *absent = (_canonical(each, options.ignore_case) for each in texts)
+        if later in absent or later == earlier:
+            return later in absent
+        if earlier not in absent:
+            raise KappaError(
+                f"line {line}: {_quoted(rater)} rated {_listing(item)} twice, as "
+                f"{_quoted(ratings[rater])} and {_quoted(text)}; remove one, or if they are "
+                f"different items, give --{options.shape} another ITEM column"
+            )
+    ratings[rater] = text
+    return True
+
+
+def _gather_files(paths: Sequence[_Path], options: _Options, keep: _Keep | None) -> _Raw:
+    """Bring each item's ratings together by its identifier, and count them."""
+    file_raters = _file_raters(paths)
+    items: _Gathered = {}
+    first_item: dict[str, _Identifier] = {}  # of each rater, in order of appearance
+    spellings: set[str] = set()
+    files_with: dict[str, list[_Path]] = defaultdict(list)  # each notice
+    room = _MAX_GATHERED_RATINGS
+    for path, file_rater in zip(paths, file_raters):
+        doubts: dict[str, int] = {}
+        repeats: list[int] = []
+        with _reading(path, options.encoding) as blocks:
+            layout, head, blocks = _start_reading(blocks, options)
+            rows = _single_ratings(_rows(blocks, layout, doubts), layout.columns, file_rater)
+            for line, item, rater, spelling in rows:
+                if (room := room - 1) < 0:
+                    raise KappaError(
+                        f"line {line}: over {_MAX_GATHERED_RATINGS:,} ratings to match by item; "
+                        "let a database match and count them, as in the README's SQL recipe"
+                    )
+                spellings.add(spelling)
+                _require_few_spellings(line, spellings)
+                first_item.setdefault(rater, item)
+                _, ratings = items.setdefault(item, (line, {}))
+                if not _add_rating(ratings, line, item, rater, spelling, options):
+                    repeats.append(line)
+        for notice in [*_file_notices(head, doubts, options), *_repeat_notice(repeats)]:
+            files_with[notice].append(path)
+
+    if all(len(ratings) < 2 for _, ratings in items.values()):
+        shown = [f"{_quoted(who)} has {_listing(item)}" for who, item in first_item.items()]
+        problem = f"{_NO_ITEMS}; identifiers must match to the letter: {_first_few(shown, 2)}"
+        raise KappaError(_about(paths, problem))
+    several = len(paths) > 1
+    notices = [_about(files, text) if several else text for text, files in files_with.items()]
+    return _count_gathered(
+        items, file_raters if several else list(first_item), notices, several, keep
+    )
+
+
+def _count_gathered(
+    items: _Gathered, raters: Sequence[str], notices: list[str], several: bool, keep: _Keep | None
+) -> _Raw:
+    """Count gathered items. Of `several` files, an item's place is its identifier, not a line."""
+    order = {rater: index for index, rater in enumerate(raters)}
+    counts: Counter[_Item] = Counter()
+    places: dict[_Item, int | str] = {}
+    kept: _Kept = []
+    for parts, (line, ratings) in items.items():
+        who = tuple(sorted(ratings, key=order.__getitem__))
+        item, identifier = (who, tuple(map(ratings.__getitem__, who))), ", ".join(parts)
+        counts[item] += 1
+        places.setdefault(item, identifier if several else line)
+        if keep and keep(item[1]):
+            kept.append((line, identifier, item))
     return _Raw(raters, counts, places, kept, notices)
 
 
@@ -1786,10 +2226,10 @@ def _clean(
     Whatever the user typed is cleaned like the ratings, so that it matches them. 3.0 becomes 3
     only where 3 is spelled too.
 
-    >>> _clean(["3", "3.0", " 4.0", ""], [], _Options(*[None] * 7))[0]
+    >>> _clean(["3", "3.0", " 4.0", ""], [], _Options())[0]
     {'3': '3', '3.0': '3', ' 4.0': '4.0'}
     """
-    markers = _missing_values(options.missing)
+    markers = options.missing
     tidy = {text: _tidy(text, options.ignore_case) for text in [*spellings, *listed, *markers]}
     spelled = set(tidy.values())
     merged = {form: whole for form in spelled if (whole := _canonical(form, False)) in spelled}
@@ -1800,14 +2240,12 @@ def _clean(
     return label_of, [label[text] for text in listed], list(notices)
 
 
-def _scored_items(
-    kept: _Kept, label_of: dict[str, str], study: _Study
-) -> Iterator[tuple[int, str, list[Any]]]:
-    """Yield the line, identifier and labels of each kept item that was scored."""
-    scored = set(study.labels)
-    for line, identifier, (_, ratings) in kept:
-        labels = list(map(label_of.get, ratings))
-        if scored.issuperset(labels):
+def _scored_items(kept: _Kept, label_of: dict[str, str], study: _Study) -> Iterator[_Scored]:
+    """Yield the kept items that were scored, with the labels that they were scored on."""
+    listed = set(study.labels)
+    for line, identifier, item in kept:
+        labels = {who: label_of[text] for who, text in zip(*item) if label_of.get(text) in listed}
+        if len(labels) >= 2:
             yield line, identifier, labels
 
 
@@ -1844,14 +2282,33 @@ def _classic_line(title: str, estimate: Estimate) -> str:
     )
 
 
-def _classic_lines(result: Agreement, order: list[str], overall: bool) -> Iterator[str]:
+def _title(coefficient: str, weights: str | None) -> str:
+    """Return a coefficient's name. Gwet's has another when it is weighted."""
+    return "Gwet's AC2" if coefficient == "ac1" and weights else _COEFFICIENTS[coefficient]
+
+
+def _capitalised(text: str) -> str:
+    """Return a text with a capital first, and the rest as it is."""
+    return text[:1].upper() + text[1:]
+
+
+def _classic_lines(
+    result: Agreement, order: list[str], overall: bool, raters: bool
+) -> Iterator[str]:
     """Yield the default output. Scripts parse it, so its form is fixed to the byte."""
+    unweighted, weighted = (
+        _title(result.coefficient, weights).removeprefix("Cohen's ")
+        for weights in (None, result.weights)
+    )
+    if raters:
+        yield f"Raters: {', '.join(map(_escaped, result.raters))} ({_plural(result.n, 'item')})"
     yield "Extant categories: " + ", ".join(map(_escaped, order))
     for label in order:
-        yield _classic_line(f"Kappa for {_escaped(label)}", result.by_category[label])
+        title = f"{_capitalised(unweighted)} for {_escaped(label)}"
+        yield _classic_line(title, result.by_category[label])
     if overall:
         weighting = f" ({result.weights} weights)" if result.weights else ""
-        yield _classic_line(f"Overall kappa{weighting}", result.overall)
+        yield _classic_line(f"Overall {weighted}{weighting}", result.overall)
 
 
 def _screen_width(text: str) -> int:
@@ -1890,40 +2347,65 @@ def _interval_text(estimate: _Facts, facts: _Facts) -> str:
 
 
 def _summary(facts: _Facts) -> Iterator[str]:
-    """Yield the top of the report: the overall figures."""
-    overall = facts["overall"]
+    """Yield the top of the report: the overall figures, where the coefficient has them."""
+    overall, title = facts["overall"], _title(facts["coefficient"], facts["weights"])
     kappa, p_value = overall["kappa"], overall["p_value"]
     interval = _interval_text(overall, facts).rstrip()
-    tiny = p_value is not None and p_value < 1e-4
     lines = {
+        "Raters": _escaped(_first_few(facts["raters"], _MAX_PAIRED_RATERS)),
         "Items scored": f"{facts['n']:,}",
-        "Overall kappa": _fixed(kappa, 3),
+        "Coefficient": title,
+        f"Overall {title.split()[-1]}": _fixed(kappa, 3),
         "Weighting": facts["weights"] or "unweighted",
         _interval_title(facts): f"{interval} ({facts['interval_method']})",
         "Standard error": _fixed(overall["se"], 3),
-        "p-value (kappa = 0)": "< 0.0001" if tiny else _fixed(p_value, 4),
-        "Observed agreement": _fixed(overall["observed"], 3),
-        "Expected agreement": _fixed(overall["expected"], 3),
     }
-    if kappa is not None:
+    if facts["coefficient"] == "cohen":
+        tiny = p_value is not None and p_value < 1e-4
+        lines["p-value (kappa = 0)"] = "< 0.0001" if tiny else _fixed(p_value, 4)
+    lines["Observed agreement"] = _fixed(overall["observed"], 3)
+    lines["Expected agreement"] = _fixed(overall["expected"], 3)
+    if kappa is not None and title.endswith("kappa"):
         lines["Band"] = f"{_band(kappa)}, by Landis and Koch's convention"
     return (f"{name:<20} {text}" for name, text in lines.items())
 
 
-def _findings(facts: _Facts) -> Iterator[str]:
-    """Yield the report without its matrix."""
-    heads = ["Category", "Kappa", f"{_interval_title(facts)} ", "Observed", "Expected"]
-    rows = [[*heads, "Both", "First", "Second"]]
+def _category_table(facts: _Facts) -> Iterator[str]:
+    """Yield each category's figures. Two raters' have the counts behind them too."""
+    two = len(facts["raters"]) == 2
+    title = _capitalised(_COEFFICIENTS[facts["coefficient"]].split()[-1])
+    heads = ["Category", title, f"{_interval_title(facts)} ", "Observed", "Expected"]
+    rows = [[*heads, "Both", "First", "Second"] if two else heads]
     for name, estimate in facts["by_category"].items():
         kappa, *agreements = (_fixed(estimate[key], 3) for key in ("kappa", "observed", "expected"))
-        interval = _interval_text(estimate, facts)
-        rows.append([name, kappa, interval, *agreements, *estimate["counts"][:3]])
-    yield from [*_summary(facts), "", *_aligned(rows), ""]
-    yield "Categories are unweighted. Both, First, Second: items given that label by both"
-    yield "raters, by the first only, by the second only."
-    estimates = [facts["overall"], *facts["by_category"].values()]
+        counts = estimate["counts"][:3] if two else []
+        rows.append([name, kappa, _interval_text(estimate, facts), *agreements, *counts])
+    yield from [*_aligned(rows), ""]
+    if two:
+        yield "Categories are unweighted. Both, First, Second: items given that label by both"
+        yield "raters, by the first only, by the second only."
+    else:
+        yield "Categories are unweighted."
+
+
+def _findings(facts: _Facts) -> Iterator[str]:
+    """Yield the report without its matrix. More than two raters have their pairs instead."""
+    yield from [*_summary(facts), "", *_category_table(facts)]
+    pairs = facts["by_pair"] if len(facts["raters"]) > 2 and facts["by_pair"] else []
+    rows = [["Pair", "Items", "Cohen's kappa", f"{_interval_title(facts)} "]]
+    for pair in pairs:
+        figures = f"{pair['n']:,}", _fixed(pair["kappa"], 3), _interval_text(pair, facts)
+        rows.append([" and ".join(pair["raters"]), *figures])
+    if pairs:
+        yield from ["", *map(str.rstrip, _aligned(rows))]
+    estimates = [facts["overall"], *facts["by_category"].values(), *pairs]
     if any(_interval_text(estimate, facts).endswith("*") for estimate in estimates):
         yield "* Unreliable on such small counts; use --interval-method add-one"
+
+
+def _shows_matrix(facts: _Facts) -> bool:
+    """Whether there is a matrix, and it is small enough to read."""
+    return facts["matrix"] is not None and len(facts["matrix"]) <= _REPORT_MATRIX_LABELS
 
 
 def _matrix_rows(facts: _Facts, heads: list[str], sides: list[str]) -> list[list[Any]]:
@@ -1936,8 +2418,8 @@ def _matrix_rows(facts: _Facts, heads: list[str], sides: list[str]) -> list[list
 def _report(facts: _Facts) -> Iterator[str]:
     """Yield the report for a terminal. Where labels make the matrix too wide, they are numbered."""
     yield from _findings(facts)
-    names = list(facts["by_category"])
-    if len(names) <= _REPORT_MATRIX_LABELS:
+    if _shows_matrix(facts):
+        names = list(facts["by_category"])
         lines = list(_aligned(_matrix_rows(facts, names, names)))
         if _screen_width(lines[0]) > _REPORT_COLUMNS and max(map(len, names)) > 3:
             keys = [f"#{number}" for number in range(1, len(names) + 1)]
@@ -1951,15 +2433,14 @@ def _html(facts: _Facts) -> str:
     from html import escape
 
     parts = ["<pre>" + escape("\n".join(_findings(facts))) + "</pre>"]
-    names = list(facts["by_category"])
-    if (size := len(names)) <= _REPORT_MATRIX_LABELS:
-        most = max(map(max, facts["matrix"]))
+    if _shows_matrix(facts):
+        names, most = list(facts["by_category"]), max(map(max, facts["matrix"]))
         parts.append(f'<p>{_MATRIX_TITLE}</p><table style="border-collapse:collapse">')
         for i, row in enumerate(_matrix_rows(facts, names, names)):
             parts.append('<tr style="background:none">')
             for j, value in enumerate(row):
                 tag, style = "td" if i and j else "th", "padding:0.3em 0.8em;text-align:right"
-                if 0 < i <= size and 0 < j <= size:  # translucent, to suit light and dark themes
+                if min(i, j) > 0 and max(i, j) <= len(names):  # translucent, for any theme
                     style += f";background:rgba(56,132,220,{0.6 * value / most:.2f})"
                 parts.append(f'<{tag} style="{style}">{escape(_escaped(value))}</{tag}>')
             parts.append("</tr>")
@@ -1974,14 +2455,15 @@ def _spreadsheet_cell(value: object) -> str:
     return "'" + text if text.startswith(("=", "+", "-", "@")) and _number(text) is None else text
 
 
-def _disagreement_lines(items: Iterable[tuple[int, str, list[Any]]]) -> list[str]:
-    """Return, as CSV, the items whose labels differ."""
+def _disagreement_lines(items: Iterable[_Scored], raters: list[str], heads: list[str]) -> list[str]:
+    """Return, as CSV, the items whose labels differ. `heads` stand above the raters' columns."""
     text = io.StringIO()
     write = csv.writer(text, lineterminator="\n").writerow
-    write(["line", "id", "first", "second"])
+    write(["line", "id", *map(_spreadsheet_cell, heads)])
     for line, identifier, labels in items:
-        if _differ(labels):
-            write([line, *map(_spreadsheet_cell, [identifier, *labels])])
+        if _differ(labels.values()):
+            cells = [identifier, *(labels.get(rater, "") for rater in raters)]
+            write([line, *map(_spreadsheet_cell, cells)])
     return text.getvalue().splitlines()  # one to a row, since line breaks in cells are escaped
 
 
@@ -1992,7 +2474,7 @@ def _differ(ratings: Iterable[_Label]) -> bool:
 
 # === Command line ===
 
-_USAGE = "kappa.py [options] FILE"
+_USAGE = "kappa.py [options] FILE..."
 _DESCRIPTION = """\
 Print Cohen's kappa for each category. FILE is a CSV file, or - for standard
 input, with one row per item: identifier, first rater's label, second's."""
@@ -2001,6 +2483,8 @@ examples:
   kappa.py ratings.csv
   kappa.py study.csv --columns "Coder A,Coder B" --missing NA --overall
   kappa.py grades.csv --weights linear --labels low,medium,high --report
+  kappa.py panel.csv --raters Ann,Bob,Cy --coefficient alpha
+  kappa.py ann.csv bob.csv --join id,decision
 
 exit status: 0 done, 1 bad usage or input, 3 below --min-kappa"""
 _GATE_TOLERANCE = 1e-9  # rounding must not fail a kappa that is exactly the minimum
@@ -2019,9 +2503,14 @@ def _argument_parser() -> Any:
     parser.formatter_class = argparse.RawDescriptionHelpFormatter
 
     # Adding to groups only: adding to the parser itself imports shutil, which slows the start.
+    add = parser.add_argument_group("columns, by name or by number from 1").add_argument
+    add("files", metavar="FILE", nargs="+", help=argparse.SUPPRESS)
+    add("--columns", metavar=_SHAPES["columns"], help="two raters in a wider file")
+    add("--raters", metavar=_SHAPES["raters"], help="two or more raters, side by side")
+    add("--long", metavar=_SHAPES["long"], help="one row per rating; ITEM may be several")
+    add("--join", metavar=_SHAPES["join"], help="one FILE per rater; ITEM may be several")
+
     add = parser.add_argument_group("reading").add_argument
-    add("file", metavar="FILE", help=argparse.SUPPRESS)
-    add("--columns", metavar="[ID,]A,B", help="the raters' columns, by name or number from 1")
     add("--header", action="store_true", default=None, help="the first row names the columns")
     add("--no-header", action="store_false", dest="header", help="the first row is an item")
     add("--delimiter", metavar="CHAR", help="one character, or tab (default: , ; tab or |)")
@@ -2032,6 +2521,7 @@ def _argument_parser() -> Any:
 
     add = parser.add_argument_group("scoring").add_argument
     add("--overall", action="store_true", help="add the kappa of all categories together")
+    add("--coefficient", choices=_COEFFICIENTS, help="default: cohen for two raters, else fleiss")
     add("--weights", choices=_POWERS, help="give near misses partial credit; implies --overall")
     add(
         "--labels",
@@ -2073,20 +2563,22 @@ def _say(*messages: str) -> None:
     _write(sys.stderr, (f"kappa.py: {_escaped(message)}" for message in messages))
 
 
-def _gate(kappa: float, minimum: float | None) -> int:
+def _gate(result: Agreement, minimum: float | None) -> int:
     """Return the exit status that --min-kappa asks for."""
+    kappa, title = result.overall.kappa, _title(result.coefficient, result.weights)
     if minimum is None or kappa >= minimum - _GATE_TOLERANCE:
         return 0
     verdict = "undefined, so it does not reach" if math.isnan(kappa) else f"{kappa:.10g}, below"
-    _say(f"overall kappa is {verdict} --min-kappa {minimum}")
+    _say(f"overall {title.split()[-1]} is {verdict} --min-kappa {minimum}")
     return 3
 
 
-def _output(args: Any, result: Agreement, items: Iterable[Any]) -> Iterable[str]:
+def _output(args: Any, shape: str, result: Agreement, items: Iterable[_Scored]) -> Iterable[str]:
     """Return the lines that the flags ask for."""
     how = args.confidence or _DEFAULT_CONFIDENCE, args.interval_method or _DEFAULT_METHOD
     if args.disagreements:
-        return _disagreement_lines(items)
+        heads = ["first", "second"] if shape == "columns" else result.raters
+        return _disagreement_lines(items, result.raters, heads)
     if args.json:
         import json
 
@@ -2094,8 +2586,9 @@ def _output(args: Any, result: Agreement, items: Iterable[Any]) -> Iterable[str]
     if args.report or args.confidence or args.interval_method:
         return _report(result.to_dict(*how))
     order = sorted(result.labels) if args.labels is None else result.labels
-    overall = args.overall or args.weights or args.min_kappa is not None
-    return _classic_lines(result, order, overall)
+    raters = shape != "columns" or args.coefficient
+    overall = raters or args.overall or args.weights or args.min_kappa is not None
+    return _classic_lines(result, order, overall, raters)
 
 
 def _run(argv: Sequence[str] | None) -> int:
@@ -2110,14 +2603,22 @@ def _run(argv: Sequence[str] | None) -> int:
     if args.min_kappa is not None and not -1 <= args.min_kappa <= 1:
         raise KappaError(f"--min-kappa must be between -1 and 1, such as 0.6, not {args.min_kappa}")
 
-    options = _Options(*(getattr(args, name) for name in _Options._fields))
-    path = None if args.file == "-" else args.file
+    paths = [None if name == "-" else name for name in args.files]
+    how = (
+        args.header,
+        args.delimiter,
+        args.encoding,
+        args.missing,
+        args.keep_blank,
+        args.ignore_case,
+    )
+    options = _options(len(paths), *how, args.columns, args.raters, args.long, args.join)
     keep = _differ if args.disagreements else None
-    study, items = _study_of_file(path, options, args.labels, args.weights, keep)
-    result = Agreement(study, args.weights)
-    _write(sys.stdout, _output(args, result, items))
+    study, items = _study_of_files(paths, options, args.labels, args.weights, keep)
+    result = Agreement(study, args.weights, args.coefficient)
+    _write(sys.stdout, _output(args, options.shape, result, items))
     _say(*result.notices)
-    return _gate(result.overall.kappa, args.min_kappa)
+    return _gate(result, args.min_kappa)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -42,7 +42,15 @@ for label in sorted(first | second):
     chance = first[label] * second[label] / n
     print(label, (both[label] - chance) / ((first[label] + second[label]) / 2 - chance))
 """
+FLEISS = """
+import sys, pandas
+from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
+d = pandas.read_csv(sys.argv[1], header=None, index_col=0)
+codes, _ = pandas.factorize(d.to_numpy().ravel())
+print(fleiss_kappa(aggregate_raters(codes.reshape(d.shape))[0]))
+"""
 PEERS = {
+    "statsmodels": (FLEISS, ["pandas", "statsmodels"]),
     "pandas": (PANDAS, ["pandas", "sklearn"]),
     "polars": (POLARS, ["polars"]),
 }
@@ -62,6 +70,13 @@ def side_by_side(*size, cell="{}"):
         yield ",".join(map(cell.format, [item, *labels]))
 
 
+def one_per_row(items, labels, raters, crowd):
+    rng = random.Random(1)
+    for item, given in enumerate(ratings(items, labels, raters)):
+        for rater, label in zip(rng.sample(range(crowd), raters), given):
+            yield f"{item},rater{rater},{label}"
+
+
 def all_different():
     return (f"{item},a{item // 1000},b{item % 1000}" for item in range(1_100_000))
 
@@ -75,6 +90,8 @@ WORK = {
     "50k labels": (side_by_side(10**6, 50_000), [], ["polars"]),
     "disagreements": (side_by_side(10**6, 10), ["--disagreements"], []),
     "refusal": (all_different(), [], []),
+    "5 raters": (side_by_side(200_000, 5, 5), ["--raters", "2,3,4,5,6"], ["statsmodels"]),
+    "long": (one_per_row(333_334, 10, 3, 1_000), ["--long", "1,2,3"], []),
 }
 # What is divided by what, and the least and the most that it may be.
 RATIOS = [
@@ -86,8 +103,10 @@ RATIOS = [
     (("10M rows", "ours"), ("1M rows", "ours"), 0, 11),
     (("50k labels", "ours"), ("50k labels", "bare"), 0, 20),
     (("NumPy", "ours"), ("NumPy", "sklearn"), 0, 2),
+    (("5 raters", "statsmodels"), ("5 raters", "ours"), 3, None),
+    (("long", "ours"), ("long", "bare"), 0, 25),
 ]
-MOST_MEGABYTES = {"10M rows": 30, "disagreements": 200}
+MOST_MEGABYTES = {"10M rows": 30, "disagreements": 200, "long": 400}
 MOST_SECONDS = {"refusal": 5}
 
 

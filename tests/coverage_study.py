@@ -27,6 +27,12 @@ DESIGNS = [
     *itertools.product(TWO_LABELS, [None]),
     *itertools.product(MORE_LABELS, [None, "linear", "quadratic"]),
 ]
+PANEL_DESIGNS = [
+    *itertools.product([(0.5, 0.5), (0.95, 0.05), (0.7, 0.2, 0.1)], [None]),
+    ((0.95, 0.03, 0.02), "linear"),
+    ((0.1, 0.2, 0.4, 0.2, 0.1), "quadratic"),
+]
+PANELS = (20, 50, 200), (0.2, 0.6, 0.9), PANEL_DESIGNS, ("fleiss", "alpha", "ac1", "pabak")
 
 
 def mixture(true_kappa, shares):
@@ -46,15 +52,50 @@ def opposite_ends(rate):
     return cells, 1 - (0.2 + 16 * rate) / chance
 
 
-def simulate(rng, cells, true_kappa, weights, size):
-    """Return each method's (coverage, mean width), and wald's coverage where it is unmarked."""
+def from_table(cells, weights):
+    """Return a function that draws two raters' study of some size, and scores it."""
     labels = range(len(cells))
     pairs, shares = list(itertools.product(labels, labels)), list(itertools.chain(*cells))
-    intervals = {name: [] for name in (*METHODS, "unmarked wald")}
-    for _ in range(STUDIES):
+
+    def draw(rng, size):
         drawn = Counter(rng.choices(pairs, shares, k=size))
         table = [[drawn[i, j] for j in labels] for i in labels]
-        estimate = kappa.agreement_from_table(table, weights=weights).overall
+        return kappa.agreement_from_table(table, weights=weights).overall
+
+    return draw
+
+
+def from_panel(true_kappa, shares, coefficient, weights):
+    """Return such a function for three raters, and the coefficient's true value.
+
+    Each rater sees an item's true label, or else guesses by the shares. Two of them both see it
+    `true_kappa` of the time, so each pair's cells are those of `mixture`.
+    """
+    labels, skill = range(len(shares)), math.sqrt(true_kappa)
+
+    def draw(rng, size):
+        truths = rng.choices(labels, shares, k=size)
+        guesses = [zip(truths, rng.choices(labels, shares, k=size)) for _ in range(3)]
+        raters = [[a if rng.random() < skill else b for a, b in each] for each in guesses]
+        how = {"labels": labels, "weights": weights, "coefficient": coefficient}
+        return kappa.agreement(*raters, **how).overall
+
+    q, power = len(shares), {None: 0, "linear": 1, "quadratic": 2}[weights]
+    pairs = itertools.product(labels, labels)
+    credit = {(i, j): 1 if i == j else 1 - (abs(i - j) / (q - 1)) ** power for i, j in pairs}
+    pooled = sum(earned * shares[i] * shares[j] for (i, j), earned in credit.items())
+    chance = {
+        "ac1": sum(credit.values()) * (1 - sum(p * p for p in shares)) / (q * (q - 1)),
+        "pabak": sum(credit.values()) / q**2,
+    }.get(coefficient, pooled)
+    return draw, (true_kappa + (1 - true_kappa) * pooled - chance) / (1 - chance)
+
+
+def simulate(rng, draw, true_kappa, size):
+    """Return each method's (coverage, mean width), and wald's coverage where it is unmarked."""
+    intervals = {name: [] for name in (*METHODS, "unmarked wald")}
+    for _ in range(STUDIES):
+        estimate = draw(rng, size)
         if not math.isnan(estimate.kappa):
             for method in METHODS:
                 intervals[method].append(estimate.interval(method=method))
@@ -82,16 +123,25 @@ def main():
     warnings.simplefilter("ignore", kappa.KappaWarning)
     rng = random.Random(1969)
     mixtures = {
-        (size, true, shares, weights): simulate(rng, mixture(true, shares), true, weights, size)
+        (size, true, shares, weights): simulate(
+            rng, from_table(mixture(true, shares), weights), true, size
+        )
         for size, true, (shares, weights) in itertools.product(SIZES, KAPPAS, DESIGNS)
     }
     summarise("Mixtures (items, kappa, shares, weights)", mixtures)
-    outliers = {
-        (size, rate): simulate(rng, *opposite_ends(rate), "quadratic", size)
-        for size, rate in itertools.product(SIZES, (0.005, 0.01, 0.02, 0.05))
-    }
+    outliers = {}
+    for size, rate in itertools.product(SIZES, (0.005, 0.01, 0.02, 0.05)):
+        cells, true = opposite_ends(rate)
+        outliers[size, rate] = simulate(rng, from_table(cells, "quadratic"), true, size)
     summarise("Rare opposite-end errors (items, rate), no target", outliers)
-    return int(min(result["add-one"][0] for result in mixtures.values()) < TARGET)
+    panels = {
+        (size, true, shares, name, weights): simulate(
+            rng, *from_panel(true, shares, name, weights), size
+        )
+        for size, true, (shares, weights), name in itertools.product(*PANELS)
+    }
+    summarise("Three raters (items, kappa, shares, coefficient, weights)", panels)
+    return int(min(each["add-one"][0] for each in [*mixtures.values(), *panels.values()]) < TARGET)
 
 
 if __name__ == "__main__":

@@ -1,19 +1,25 @@
-"""Regenerate data/oracle.json: seeded tables, scored by scikit-learn and statsmodels.
+"""Regenerate the peers' results for seeded data. It does not import kappa.
 
-Run `python3 tests/make_oracle.py` with both installed. It does not import kappa.
+data/oracle.json holds tables, scored by scikit-learn and statsmodels. data/oracle-studies.json
+holds studies of two to six raters with gaps, scored by irrCAC. Run `python3 tests/make_oracle.py`
+with all three installed; irrCAC pins an old pandas, so install it with `--no-deps`.
 """
 
 import json
 import math
 import random
 import warnings
+from importlib.metadata import version
 from pathlib import Path
 
-import sklearn
-import statsmodels
+import pandas
+from irrCAC.raw import CAC
 from sklearn.metrics import cohen_kappa_score
 from statsmodels.stats.inter_rater import cohens_kappa
 
+STUDIES = 30
+IRRCAC_METHODS = {"fleiss": "fleiss", "alpha": "krippendorff", "ac1": "gwet", "pabak": "bp"}
+IRRCAC_NAMES = {"kappa": "coefficient_value", "observed": "pa", "expected": "pe", "se": "se"}
 TABLES = 120
 STATSMODELS_NAMES = {
     "se": "std_kappa",
@@ -49,17 +55,57 @@ def score(table, weights):
     return {"table": table, "weights": weights, "kappa": kappa, **finite}
 
 
+def draw_study(rng):
+    """Draw (labels, items). An item may lack ratings, and a label may go unused."""
+    labels = list(range(1, rng.randint(3, 7)))
+    used = sorted(rng.sample(labels, rng.randint(2, len(labels))))
+    raters, gaps, skill = rng.randint(2, 6), rng.choice([0, 0.2, 0.5]), rng.random()
+    items = [[used[0]] * raters, [used[1]] * raters]
+    for truth in rng.choices(used, k=rng.randint(4, 25)):
+        ratings = [truth if rng.random() < skill else rng.choice(used) for _ in range(raters)]
+        items.append([None if rng.random() < gaps else rating for rating in ratings])
+    return labels, items
+
+
+def score_study(labels, items, coefficient, weights):
+    frame = pandas.DataFrame(items, dtype=float).dropna(thresh=2)
+    peer = CAC(frame, weights=weights or "identity", categories=labels, digits=12)
+    found = getattr(peer, IRRCAC_METHODS[coefficient])()["est"]
+    figures = {ours: float(found[theirs]) for ours, theirs in IRRCAC_NAMES.items()}
+    return {"coefficient": coefficient, "weights": weights, **figures}
+
+
+def study_results(rng):
+    """Score a study by every coefficient: unweighted, weighted, and for its first label."""
+    labels, items = draw_study(rng)
+    first = items[0][0]
+    this_or_not = [[rating and int(rating == first) for rating in item] for item in items]
+    scores = []
+    for name in IRRCAC_METHODS:
+        for weights in (None, rng.choice(["linear", "quadratic"])):
+            scores.append(score_study(labels, items, name, weights))
+        scores.append({"category": first, **score_study([0, 1], this_or_not, name, None)})
+    return {"labels": labels, "items": items, "scores": scores}
+
+
+def store(name, source, results):
+    rows = ",\n".join(map(json.dumps, results))
+    path = Path(__file__).parent / "data" / name
+    path.write_text(f'{{"source": "{source}", "results": [\n{rows}\n]}}\n', encoding="utf-8")
+
+
 def main():
     rng = random.Random(1960)
     tables = [draw_table(rng) for _ in range(TABLES)]
     results = [score(t, weights) for t in tables for weights in (None, "linear", "quadratic")]
     source = (
-        f"kappa: scikit-learn {sklearn.__version__}; "
-        f"the rest: statsmodels {statsmodels.__version__}"
+        f"kappa: scikit-learn {version('scikit-learn')}; "
+        f"the rest: statsmodels {version('statsmodels')}"
     )
-    rows = ",\n".join(map(json.dumps, results))
-    path = Path(__file__).parent / "data" / "oracle.json"
-    path.write_text(f'{{"source": "{source}", "results": [\n{rows}\n]}}\n', encoding="utf-8")
+    store("oracle.json", source, results)
+    rng = random.Random(2014)
+    results = [study_results(rng) for _ in range(STUDIES)]
+    store("oracle-studies.json", f"irrCAC {version('irrCAC')} for Python", results)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,8 @@ import kappa
 ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT / "tests" / "data"
 STUDY = DATA / "ms-diagnoses.csv"
+# Krippendorff's worked example, from "Computing Krippendorff's alpha-reliability" (2011).
+OBSERVERS = DATA / "four-observers.csv"
 STUDY_SCALE = ["Certain", "Probable", "Possible", "Doubtful"]
 STUDY_TABLE = [[38, 5, 0, 1], [33, 11, 3, 0], [10, 14, 5, 6], [3, 7, 3, 10]]
 

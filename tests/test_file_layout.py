@@ -103,7 +103,7 @@ class Columns(FileCase):
 
     def test_wrong_columns_get_a_notice(self):
         self.assert_notices(self.read(rows("{i},R1,{a}\n{i},R2,{b}\n")), "one row per rating")
-        self.assert_notices(self.read(rows("1,2,{i}\n")), "identifiers.*--columns")
+        self.assert_notices(self.read(rows("1,2,{i}\n")), "identifiers.*--raters")
 
     def test_ratings_shifted_into_a_spare_column(self):
         content = "id,text,a,b,note\n" + rows("{i},text,{a},{b},\n")
@@ -111,14 +111,15 @@ class Columns(FileCase):
         self.assert_reads(content + "13,text,no,no,,\n", [*PAIRS, ("no", "no")], columns="a,b")
 
     def test_never_guessed(self):
-        self.assert_refused(WIDE, "3 'Coder A', 4 'note', 5 'Coder B'.*--columns")
+        self.assert_refused(WIDE, "3 'Coder A', 4 'note', 5 'Coder B'.*--columns.*--raters.*--long")
         for columns, cause in [
             ("Coder A,Coder C", "'Coder C' does not exist.*'Coder B'"),
             ("x,y", "'x' does not exist"),
             ("3,6", "'6' does not exist"),
             ("0,1", "'0' does not exist"),
             ("3,Coder A", "twice"),
-            ("3", "A,B or ID,A,B"),
+            ("3", r"takes \[ID,\]A,B"),
+            ("1,2,3,5", "use --raters"),
             ("3\n5", "one row"),
         ]:
             self.assert_refused(WIDE, cause, columns=columns)

@@ -86,6 +86,17 @@ class NumpyAndPandas(Case):
             self.assertEqual(result.matrix, [[1, 0], [0, 1]])
             self.assert_notices(result, "skipped 1 item ")
 
+    def test_a_series_gives_its_raters_name(self):
+        frame = pd.DataFrame({"Ann": [1, 2], 0: [1, 2]})
+        self.assertEqual(agreement(frame.Ann, frame[0], [1, 2]).raters, ["Ann", "0", "rater 3"])
+        self.assertEqual(agreement(frame.Ann, frame.Ann).raters, ["rater 1", "rater 2"])
+
+    def test_dates_stay_dates(self):
+        days = np.array(["2024-01-01", "2024-01-02"], dtype="datetime64[ns]")
+        self.assertEqual(
+            [type(label) for label in agreement(days, days).labels], [np.datetime64] * 2
+        )
+
     def test_a_frame_or_a_grid_is_not_a_rater(self):
         frame = pd.DataFrame({"label": [1, 2]})
         with self.refuses("not DataFrame"):

@@ -12,10 +12,13 @@ class Json(FileCase):
         flags = ["--labels", ",".join(STUDY_SCALE), "--weights", "linear", "--confidence", 0.9]
         printed = json.loads(run(STUDY, "--json", *flags)[1])
         overall, certain = printed.pop("overall"), printed.pop("by_category")["Certain"]
+        self.assertEqual([pair["n"] for pair in printed.pop("by_pair")], [149])
         self.assertEqual(
             printed,
             {
                 "n": 149,
+                "raters": ["column 2", "column 3"],
+                "coefficient": "cohen",
                 "labels": STUDY_SCALE,
                 "weights": "linear",
                 "confidence": 0.9,

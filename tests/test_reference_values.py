@@ -1,6 +1,6 @@
 """Our figures equal what the literature, scikit-learn and statsmodels give."""
 
-from kappa import agreement_from_table, compute_kappa
+from kappa import agreement, agreement_from_table, compute_kappa
 from tests.support import Case, stored
 
 
@@ -49,3 +49,37 @@ class ReferenceValues(Case):
                         self.assertAlmostEqual(value, theirs, delta=1e-9)
                     elif name.startswith("se"):
                         self.assertLess(case[name] or 0, 1e-6)
+
+
+class PooledCoefficients(Case):
+    def score(self, case, **options):
+        how = {name: case[name] for name in ("coefficient", "weights")}
+        return agreement(*zip(*case["items"]), **how, **options)
+
+    def test_published_studies(self):
+        checked = set()
+        for case in stored("published-studies.json"):
+            overall = self.score(case).overall
+            for name in case.keys() - {"source", "items", "coefficient", "weights", "decimals"}:
+                checked.add(name)
+                with self.subTest(case["source"], coefficient=case["coefficient"], figure=name):
+                    self.assertEqual(round(getattr(overall, name), case["decimals"]), case[name])
+        self.assertEqual(checked, {"kappa", "se"})
+
+    def test_irrcac(self):
+        studies = stored("oracle-studies.json")["results"]
+        self.assertGreaterEqual(len(studies), 30)
+        for number, study in enumerate(studies):
+            for case in study["scores"]:
+                result = self.score({**study, **case}, labels=study["labels"])
+                ours = (
+                    result.by_category[case["category"]] if "category" in case else result.overall
+                )
+                # irrCAC for Python differs from Gwet's R original in alpha's se, given gaps.
+                gaps = len({item.count(None) for item in study["items"]}) > 1
+                names = ["kappa", "observed", "expected"]
+                names += [] if gaps and case["coefficient"] == "alpha" else ["se"]
+                with self.subTest(study=number, case=case):
+                    self.assert_close(
+                        [getattr(ours, n) for n in names], [case[n] for n in names], 1e-9
+                    )

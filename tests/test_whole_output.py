@@ -24,7 +24,9 @@ PEER_INTERVALS = {
 }
 
 REPORT = """\
+Raters               column 2, column 3
 Items scored         27
+Coefficient          Cohen's kappa
 Overall kappa        0.384
 Weighting            linear
 90% interval         0.117 to 0.639 (add-one)
@@ -62,12 +64,16 @@ class WholeOutput(FileCase):
 
     def test_the_json(self):
         printed = json.loads(self.printed("--json"))
-        for name, estimate in {"overall": printed["overall"], **printed["by_category"]}.items():
+        overall = [("overall", printed["overall"]), ("overall", printed["by_pair"][0])]
+        for name, estimate in [*overall, *printed["by_category"].items()]:
             with self.subTest(name):
                 self.assert_close([estimate.pop(key) for key in FIGURES], PEER[name], 1e-8)
                 self.assert_close(estimate.pop("interval"), PEER_INTERVALS[name], 1e-8)
         the_rest = {
             "n": 27,
+            "raters": ["column 2", "column 3"],
+            "coefficient": "cohen",
+            "by_pair": [{"raters": ["column 2", "column 3"], "n": 27, "small_counts": False}],
             "labels": ["0", "1", "2"],
             "weights": "linear",
             "confidence": 0.9,

@@ -1,0 +1,142 @@
+"""More than two raters, and the coefficients other than Cohen's."""
+
+import json
+import math
+import pickle
+
+from kappa import agreement, agreement_from_table, read_agreement
+from tests.support import OBSERVERS, STUDY, Case, figures, run
+
+POOLED = ("fleiss", "alpha", "ac1", "pabak")
+FOUR = [OBSERVERS, "--raters", "A,B,C,D"]
+
+
+class Coefficients(Case):
+    def test_the_default_follows_the_raters_who_have_a_scored_item(self):
+        two = [1, 2, 2], [1, 2, 1]
+        self.assertEqual(agreement(*two).coefficient, "cohen")
+        self.assertEqual(agreement(*two, [1, 1, 1]).coefficient, "fleiss")
+        result = agreement([None] * 3, *two)
+        self.assertEqual((result.coefficient, result.raters), ("cohen", ["rater 2", "rater 3"]))
+        self.assert_notices(result, "dropped 1 rater .*'rater 1'")
+
+    def test_a_table_by_hand(self):
+        # The two raters' pooled shares are 0.55 and 0.45; alpha's 100 ratings correct 0.3 by 1%.
+        for name, observed, expected in [
+            ("fleiss", 0.7, 0.505),
+            ("alpha", 0.703, 0.505),
+            ("ac1", 0.7, 0.495),
+            ("pabak", 0.7, 0.5),
+        ]:
+            result = agreement_from_table([[20, 5], [10, 15]], coefficient=name)
+            kappa = (observed - expected) / (1 - expected)
+            self.assert_close(figures(result.overall), (kappa, observed, expected))
+            self.assertTrue(math.isnan(result.overall.se_null + result.overall.p_value))
+            self.assertEqual(result.matrix, [[20, 5], [10, 15]])
+
+    def test_undefined(self):
+        for name in POOLED:
+            alike = agreement(["a"], ["a"], ["a"], labels=["a", "b"], coefficient=name)
+            estimates = [alike.overall, *alike.by_category.values()]
+            self.assertTrue(all(math.isnan(estimate.kappa) for estimate in estimates))
+            one_item = agreement(["a"], ["a"], ["b"], coefficient=name)
+            self.assertTrue(math.isfinite(one_item.overall.kappa))
+            self.assertEqual(one_item.to_dict()["overall"]["interval"], [None, None])
+
+    def test_add_one_is_wald_on_the_study_with_one_more_item(self):
+        # With two labels, the added disagreement is one whole item. The added agreement is half an
+        # item for each label: doubled, 12 items of which se squared has 12/11 for our 6/5, and
+        # half our size.
+        raters = [0, 0, 1, 1, 0], [0, 1, 1, 0, 0], [1, 0, 0, 1, 0]
+        low, high = agreement(*raters).overall.interval(0.8, "add-one")
+        worse = agreement(*([*given, more] for given, more in zip(raters, [0, 1, None]))).overall
+        self.assertAlmostEqual(low, worse.interval(0.8)[0])
+        added = [0, 1], [0, 1], [None, None]
+        better = agreement(*(2 * given + more for given, more in zip(raters, added))).overall
+        se = better.se * math.sqrt(2 * (6 / 5) / (12 / 11))
+        self.assertAlmostEqual(high, better.kappa + 1.2815515655 * se)
+
+    def test_an_interval_holds_a_value_below_minus_one(self):
+        table = [[1, 0, 9], [0, 0, 0], [9, 0, 1]]  # (0.1 - 2/3) / (1 - 2/3)
+        overall = agreement_from_table(table, weights="quadratic", coefficient="pabak").overall
+        self.assert_close((overall.kappa, overall.interval()[0]), (-1.7, -1.7))
+
+    def test_small_counts_spread_an_item_over_its_pairs(self):
+        # Each 0,1,1 is a third of an agreement on the rarer label, and two thirds of a dispute.
+        for times, small in [(15, False), (14, True)]:
+            result = agreement([0, 0], [0, 1], [0, 1], counts=[90, times])
+            self.assertIs(result.overall.small_counts, small)
+
+    def test_refusals(self):
+        with self.refuses("two raters, not 3.*--report"):
+            agreement([1], [1], [2], coefficient="cohen")
+        with self.refuses("'cohen' or 'fleiss'"):
+            agreement([1], [2], coefficient="scott")
+        with self.refuses("rater 3 ends after 1 value"):
+            agreement([1, 2], [1, 2], [1])
+        with self.refuses("two raters.*by_pair"):
+            _ = agreement([1], [1], [2]).matrix
+
+    def test_an_unlisted_rating_is_left_out_like_a_missing_one(self):
+        listed = agreement([1, 2, 9, 9], [1, 2, 2, 9], [1, 1, 2, 1], labels=[1, 2])
+        gaps = agreement([1, 2, None], [1, 2, 2], [1, 1, 2])
+        self.assertEqual(figures(listed.overall), figures(gaps.overall))
+        self.assert_notices(listed, r"3 ratings \(and so 1 item\).*: 9", "1 item .*lacks")
+
+
+class Pairs(Case):
+    def test_each_pair_is_cohens_on_the_items_that_it_shares(self):
+        result = read_agreement(OBSERVERS, raters="A,B,C,D", weights="linear", coefficient="alpha")
+        self.assertEqual(
+            ["".join(pair) for pair in result.by_pair], ["AB", "AC", "AD", "BC", "BD", "CD"]
+        )
+        pair = pickle.loads(pickle.dumps(result)).by_pair["A", "B"]
+        self.assertEqual((pair.n, pair.coefficient, pair.labels), (9, "cohen", result.labels))
+        self.assertAlmostEqual(pair.overall.kappa, 0.8941176470588236)  # scikit-learn's
+
+    def test_raters_who_never_meet_are_no_pair(self):
+        result = agreement([1, None], [2, 1], [None, 1])
+        self.assertEqual(list(result.by_pair), [("rater 1", "rater 2"), ("rater 2", "rater 3")])
+
+    def test_json_has_pairs_up_to_twelve_raters(self):
+        self.assertEqual(len(agreement(*[[1, 2]] * 12).to_dict()["by_pair"]), 66)
+        many = agreement(*[[1, 2]] * 13)
+        self.assertIsNone(many.to_dict()["by_pair"])
+        self.assertNotRegex(repr(many) + many._repr_html_(), "Pair|matrix")
+
+
+class Output(Case):
+    def test_titles(self):
+        for flags, category, overall in [
+            (["cohen"], "Kappa", "kappa"),
+            (["fleiss"], "Fleiss' kappa", "Fleiss' kappa"),
+            (["alpha"], "Krippendorff's alpha", "Krippendorff's alpha"),
+            (["pabak"], "PABAK", "PABAK"),
+            (["ac1"], "Gwet's AC1", "Gwet's AC1"),
+            (["ac1", "--weights", "linear"], "Gwet's AC1", "Gwet's AC2 (linear weights)"),
+        ]:
+            out = run(STUDY, "--labels", "Certain,Probable", "--coefficient", *flags)[1]
+            titles = [line.partition(":")[0] for line in out.splitlines()]
+            self.assertTrue(out.startswith("Raters: column 2, column 3 (87 items)\n"))
+            self.assertEqual(titles[-2:], [f"{category} for Probable", f"Overall {overall}"])
+
+    def test_the_report_has_pairs_for_a_matrix(self):
+        out = run(*FOUR, "--report", "--coefficient", "alpha")[1]
+        for line in (
+            "Raters +A, B, C, D",
+            "Coefficient +Krippendorff's alpha",
+            "Overall alpha +0.743",
+        ):
+            self.assertRegex(out, f"(?m)^{line}$")
+        self.assertRegex(out, "(?m)^A and C +8 +0.478 ")  # (5/8 - 9/32) / (1 - 9/32)
+        self.assertNotRegex(out, "matrix|p-value|Band|Both")
+
+    def test_json_has_no_two_rater_counts(self):
+        printed = json.loads(run(*FOUR, "--json")[1])
+        self.assertEqual([printed["matrix"], printed["by_category"]["1"]["counts"]], [None, None])
+
+    def test_the_gate_follows_the_coefficient(self):
+        self.assertEqual(run(*FOUR, "--min-kappa", 0.75)[0], 0)
+        status, _, err = run(*FOUR, "--min-kappa", 0.75, "--coefficient", "alpha")
+        self.assertEqual(status, 3)
+        self.assertIn("overall alpha is 0.743", err)

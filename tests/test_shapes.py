@@ -1,0 +1,155 @@
+"""Raters side by side, one row per rating, and one file per rater."""
+
+import random
+from unittest import mock
+
+import kappa
+from kappa import agreement, read_agreement
+from tests.support import OBSERVERS, PAIRS, FileCase, figures, rows, run
+
+MATRIX = [[6, 0], [3, 3]]  # of PAIRS
+LONG = "item,rater,label\n" + rows("p{i},ann,{a}\np{i},bob,{b}\n")
+ANN, BOB = "id,label\n" + rows("p{i},{a}\n"), "id,label\n" + rows("p{i},{b}\n")
+
+
+class SideBySide(FileCase):
+    def test_names_are_the_headers_unless_absent_or_clashing(self):
+        body = rows("{i},{a},{b},{a}\n")
+        for header, names in [
+            ("id,Ann,Bob,Cy\n", ["Ann", "Bob", "Cy"]),
+            ("id,x,Bob,x\n", ["column 2", "Bob", "column 4"]),
+            ("id,column 3,,Cy\n", ["column 2", "column 3", "column 4"]),
+            ("", ["column 2", "column 3", "column 4"]),
+        ]:
+            self.assertEqual(self.read(header + body, raters=[2, 3, 4]).raters, names)
+
+    def test_gaps(self):
+        result = read_agreement(OBSERVERS, raters="A,B,C,D")
+        self.assert_notices(result, r"skipped 1 item .*line 13\)", "scored 3 items .*lacks")
+
+    def test_disagreements_have_a_column_for_each_rater(self):
+        path = self.file("id,=a,b,c\n1,x,x,\n2,x,,y\n3,,,y\n4,y,y,y\n")
+        out = run(path, "--raters", "c,=a,b", "--disagreements")[1]
+        self.assertEqual(out, "line,id,c,'=a,b\n3,2,y,x,\n")
+        out = run(self.file("x,x\nx,y\n"), "--raters", "1,2", "--disagreements")[1]
+        self.assertEqual(out, "line,id,column 1,column 2\n2,,x,y\n")
+
+    def test_one_shape_at_a_time(self):
+        self.assert_refused(LONG, "--raters and --long exclude", raters="2,3", long="1,2,3")
+        self.assert_refused(LONG, "--join takes a file for each", join="1,3")
+        self.assert_refused(LONG, "--raters takes A,B,C", raters="2")
+        self.assert_refused(LONG, "--long takes ITEM,RATER,LABEL", long="2,3")
+
+
+class OneRowPerRating(FileCase):
+    def assert_scores(self, content, *notices, long="item,rater,label", **options):
+        result = self.read(content, long=long, **options)
+        self.assertEqual((result.raters, result.matrix), (["ann", "bob"], MATRIX))
+        self.assert_notices(result, *notices)
+
+    def test_ordinary_files(self):
+        self.assert_scores(LONG)
+        self.assert_scores(LONG, "line 1 as a header", long="1,2,3")
+        self.assert_scores(rows("ann;{a};{i};d\n") + rows(" bob ;{b}; {i} ;d\n"), long="4,3,1,2")
+
+    def test_an_item_in_several_columns(self):
+        content = '"a, b",c,ann,x\n"a, b",c,bob,x\na,"b, c",ann,y\na,"b, c",bob,y\n'
+        self.assertEqual(self.read(content, long="1,2,3,4").n, 2)
+
+    def test_a_second_row_for_one_rating(self):
+        self.assert_scores(LONG + "p1,ann,yes\np1,ann, yes\n", r"2 repeated .*line 26\)")
+        self.assert_scores(LONG + "p1,ann,YES\n", "1 repeated", ignore_case=True)
+        self.assert_scores(LONG.replace("\n", "\np1,ann,\n", 1) + "p1,bob,NA\n", missing="NA")
+        cause = "line 26: 'ann' rated 'p1' twice, as 'yes' and 'no'.*another ITEM column"
+        self.assert_refused(LONG + "p1,ann,no\n", cause, long="1,2,3")
+
+    def test_a_rating_needs_its_item_and_rater(self):
+        self.assert_refused(LONG + ",bob,no\n", "line 26: .*blank item", long="1,2,3")
+        self.assert_refused(LONG + "p1, ,no\n", "line 26: .*blank rater", long="1,2,3")
+        self.assert_scores(LONG + "The end,,\n")
+
+    def test_a_lone_rating_and_its_rater_are_left_out(self):
+        self.assert_scores(LONG + "p99,test,no\n", r"1 item .*line 26\)", "dropped 1 rater.*'test'")
+
+    def test_the_limits(self):
+        with mock.patch.object(kappa, "_MAX_GATHERED_RATINGS", 23):
+            self.assert_refused(LONG, "line 25: over 23 ratings.*SQL", long="1,2,3")
+        with mock.patch.object(kappa, "_MAX_LABELS", 2):
+            self.assert_refused(LONG + "p99,ann,x\n", "line 26: over 2 labels", long="1,2,3")
+
+
+class OneFilePerRater(FileCase):
+    def join(self, ann, bob, **options):
+        return read_agreement(self.file(ann, "ann.csv"), self.file(bob, "bob.tsv"), **options)
+
+    def test_each_file_has_its_own_layout_and_order(self):
+        lines = rows("{b}\tnote\tp{i}\n").splitlines(keepends=True)
+        result = self.join(ANN, "Pilot\nlabel\tx\tid\n" + "".join(lines[::-1]), join="id,label")
+        self.assertEqual((result.raters, result.matrix), (["ann", "bob"], MATRIX))
+        self.assert_notices(result, r"^\S*bob.tsv: skipped 1 row above")
+
+    def test_two_columns_need_no_flag(self):
+        result = self.join(ANN, BOB.replace("\n", ",\n"))
+        self.assertEqual(result.matrix, MATRIX)
+        self.assert_notices(result, "ann.csv, .*bob.tsv: skipped line 1 as a header")
+
+    def test_an_unmatched_item_is_named(self):
+        result = self.join(ANN + "p77,no\n", BOB, join="id,label")
+        self.assert_notices(result, r"skipped 1 item .*\(first 'p77'\)$")
+
+    def test_names_that_clash_are_paths(self):
+        paths = self.file(ANN, "ann.csv"), self.file(BOB, "ann.txt")
+        self.assertEqual(read_agreement(*paths).raters, list(map(str, paths)))
+
+    def test_a_line_is_in_the_first_file_that_has_the_item(self):
+        texts = {"a.csv": "1,x\n2,x\n", "b.csv": "2,y\n1,x\n3,y\n", "c.csv": "3,x\n"}
+        out = run(*(self.file(text, name) for name, text in texts.items()), "--disagreements")[1]
+        self.assertEqual(out, "line,id,a,b,c\n2,2,x,y,\n3,3,,y,x\n")
+
+    def test_refusals(self):
+        for bob, options, cause in [
+            (rows("{i},{b}\n"), {}, "'ann' has 'p1', 'bob' has '1'"),
+            (rows(), {}, "bob.tsv: it has 3 columns.*--join"),
+            (BOB + "p1,no\n", {}, "bob.tsv, line 14: 'bob' rated 'p1' twice"),
+            (BOB, {"columns": "1,2"}, "takes one file.*--join"),
+        ]:
+            with self.subTest(cause), self.refuses(cause):
+                self.join(ANN, bob, **options)
+        with self.refuses("given twice"):
+            read_agreement(self.folder / "ann.csv", f"{self.folder}/./ann.csv")
+
+
+class EveryShape(FileCase):
+    def summary(self, result):
+        estimates = [result.overall, *result.by_category.values()]
+        pairs = {frozenset(names): pair.n for names, pair in result.by_pair.items()}
+        numbers = [number for each in estimates for number in (*figures(each), each.se)]
+        return (result.n, result.labels, result.coefficient, pairs), numbers
+
+    def test_one_study_gives_one_result(self):
+        rng = random.Random(8)
+        for _ in range(40):
+            names = [f"rater {number + 1}" for number in range(rng.randint(2, 5))]
+            items = [[label] * len(names) for label in "123"]
+            items += [rng.choices(["1", "2", "3", ""], k=len(names)) for _ in PAIRS]
+            how = {
+                "weights": rng.choice([None, "linear", "quadratic"]),
+                "coefficient": rng.choice([None, "alpha", "ac1", "pabak"]),
+            }
+            given = [(i, *each) for i, item in enumerate(items) for each in zip(names, item)]
+            given = [row for row in given if row[2] or rng.random() < 0.5]
+            rng.shuffle(given)
+            wide = [["id", *names], *([str(i), *item] for i, item in enumerate(items))]
+            long = "i,r,l\n" + "".join(f"{i},{rater},{label}\n" for i, rater, label in given)
+            files = [
+                self.file("i,l\n" + "".join(f"{i},{x}\n" for i, r, x in given if r == name), name)
+                for name in names
+            ]
+            facts, numbers = self.summary(agreement(*zip(*items), **how))
+            for result in (
+                self.read("\n".join(map(",".join, wide)), raters=names, **how),
+                self.read(long, long="i,r,l", **how),
+                read_agreement(*files, join="i,l", **how),
+            ):
+                self.assertEqual(self.summary(result)[0], facts)
+                self.assert_close(self.summary(result)[1], numbers)
