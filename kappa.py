@@ -37,11 +37,20 @@ import sys
 import unicodedata
 import warnings
 from _thread import allocate_lock
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import chain, combinations, compress, dropwhile, islice, permutations
+from itertools import (
+    chain,
+    combinations,
+    compress,
+    dropwhile,
+    groupby,
+    islice,
+    permutations,
+    starmap,
+)
 from operator import itemgetter
 from typing import Any, NamedTuple, NoReturn, Optional, TextIO, Union
 
@@ -426,13 +435,14 @@ def _study_of_files(
         raw = _gather_files(paths, options, keep)
     else:
         raw = _count_file(paths[0], options, keep)
-    label_of, listed, merges = _clean(_labels_in(raw.counts), listed, options)
+    label_of, listed, cleaning = _clean(_labels_in(raw.counts), listed, options)
     rated, skipped = _translate(raw.counts, label_of)
     if not rated:
         advice = f"if the ratings are in other columns, use --{options.shape}"
         raise KappaError(_about(paths, f"{_NO_ITEMS}; {advice}"))
-    notices = [*raw.notices, *merges, *_skipped_in_file_notice(skipped, raw.places)]
-    study = _arrange(raw.raters, rated, notices, None if labels is None else listed, weights)
+    notices = [*raw.notices, *cleaning, *_skipped_in_file_notice(skipped, raw.places)]
+    labels = None if labels is None else listed
+    study = _arrange(raw.raters, rated, notices, labels, weights, from_file=True)
     return study, _scored_items(raw.kept, label_of, study)
 
 
@@ -442,6 +452,7 @@ def _arrange(
     notices: list[str],
     labels: Iterable[_Label] | None,
     weights: str | None,
+    from_file: bool = False,
 ) -> _Study:
     """Put the labels in order, leave out those that are not listed, and look the rest over."""
     if not any(counts.values()):
@@ -464,7 +475,7 @@ def _arrange(
         *notices,
         *_unlisted_notice(unlisted, counts, scored, len(raters)),
         *_absent_rater_notices(raters, uses, scored),
-        *_label_notices(list(uses.values())),
+        *_label_notices(list(uses.values()), from_file),
     ]
     return _Study([rater for rater in raters if rater in uses], order, scored, notices)
 
@@ -542,6 +553,7 @@ def _plural(count: float, noun: str) -> str:
 _Label = Any  # anything hashable
 
 _DECIMAL = re.compile(r"[+-]?([0-9]+|[0-9]*[.,][0-9]+)")
+_WHOLE_AS_DECIMAL = re.compile(r"([+-]?[0-9]+)(?:\.0+|,00?)")
 # "none" and "-" are not here: they are ordinary grades, as in none/mild/severe and +/-.
 _NO_ANSWER = re.compile(r"n[/.]?a\.?|<na>|nan|null|\\n|[.?]|#n/a|#[a-z/0]+!|#name\?")
 
@@ -601,15 +613,14 @@ def _tidy(spelling: str, ignore_case: bool) -> str:
 def _canonical(spelling: str, ignore_case: bool) -> str:
     """Return what the spellings of one label in a file have in common.
 
-    A column with a gap comes out of pandas as floats, so 3.0 is 3. But 1.10 is not 1.1, and 01
-    is not 1: those can be codes.
+    A column with a gap comes out of pandas as floats, so 3.0 is 3, and so is 3,0. But 1,000 may
+    be a thousand, and 1.10 and 01 may be codes.
 
-    >>> [_canonical(text, False) for text in [" yes ", "3.0", "1.10", "01"]]
-    ['yes', '3', '1.10', '01']
+    >>> [_canonical(text, False) for text in [" yes ", "3.0", "3,0", "1,000", "1.10", "01"]]
+    ['yes', '3', '3', '1,000', '1.10', '01']
     """
     text = _tidy(spelling, ignore_case)
-    whole, point, zeros = text.partition(".")
-    return whole if point and set(zeros) == {"0"} and _number(whole) is not None else text
+    return match[1] if (match := _WHOLE_AS_DECIMAL.fullmatch(text)) else text
 
 
 def _natural_order(labels: Collection[_Label], weights: str | None) -> list[_Label]:
@@ -1285,6 +1296,15 @@ def _repeat_notice(lines: list[int]) -> Iterator[str]:
         yield f"counted {_plural(len(lines), 'repeated rating')} once (first on line {lines[0]})"
 
 
+def _unmatched_notice(markers: list[str]) -> Iterator[str]:
+    """Name what --missing did not find, unless it is a marker that people give by habit."""
+    if odd := [text for text in markers if text and not (_is_no_answer(text) or _is_dash(text))]:
+        yield (
+            f"no rating is {_listing(odd)}, so --missing skips nothing for it; "
+            "check its spelling and letter case, and repeat the flag for each value"
+        )
+
+
 def _merge_notice(label_of: dict[str, str]) -> Iterator[str]:
     """Name the spellings that now count as another, given the label of each."""
     spelled = Counter(label_of.values())
@@ -1296,12 +1316,28 @@ def _merge_notice(label_of: dict[str, str]) -> Iterator[str]:
 # --- Labels that look wrong ---
 
 
-def _label_notices(uses: list[dict[_Label, _Count]]) -> Iterator[str]:
-    """Look over the labels, given how often each rater used each."""
-    labels = sorted(set().union(*uses), key=str)
-    yield from _look_alike_notice(labels)
-    yield from _no_rating_notice(labels)
-    yield from _wrong_column_notice(uses)
+_LIST_SEPARATOR = r"[;,|/&]|\+(?!\d)"  # 3+4 is one grade
+_PLAIN_MARKS = {
+    **dict.fromkeys([0x2018, 0x2019, 0x02BC], "'"),
+    **dict.fromkeys([0x201C, 0x201D], '"'),
+    **dict.fromkeys([*range(0x2010, 0x2016), 0x2212], "-"),  # dashes, and the minus sign
+    **dict.fromkeys([*range(0x0300, 0x0334), 0xFE0F], ""),  # accents, and the emoji style
+}
+
+
+def _label_notices(uses: list[dict[_Label, _Count]], from_file: bool) -> Iterator[str]:
+    """Look over the labels, given how often each rater used each.
+
+    Only a caller who has a file has the flags for reading one, so only they are told of them.
+    """
+    total: Counter[_Label] = Counter()
+    for own in uses:
+        total.update(own)
+    labels = sorted(total, key=str)
+    yield from _look_alike_notice(labels, from_file)
+    yield from _no_rating_notice({label: total[label] for label in labels}, from_file)
+    yield from _several_labels_notice([label for label in labels if isinstance(label, str)])
+    yield from _wrong_column_notice(uses, from_file)
 
 
 def _uneven_notice(order: list[_Label], weights: str | None) -> Iterator[str]:
@@ -1323,19 +1359,19 @@ def _uneven_notice(order: list[_Label], weights: str | None) -> Iterator[str]:
 def _likeness(label: _Label) -> object:
     """Return a key that is equal for labels which a reader could take for the same one.
 
-    >>> _likeness("Not  sure.") == _likeness("not sure"), _likeness("01") == _likeness(1)
+    >>> _likeness("Très  élevé.") == _likeness("tres eleve"), _likeness("01") == _likeness(1)
     (True, True)
     """
     if isinstance(label, str):
-        text = "".join(unicodedata.normalize("NFKC", label).casefold().split())
+        text = unicodedata.normalize("NFKD", label).casefold().translate(_PLAIN_MARKS)
         if not text.isprintable():
             text = "".join(c for c in text if unicodedata.category(c) not in ("Cc", "Cf"))
-        label = text.replace("\ufe0f", "").strip('"').removesuffix(".")  # U+FE0F: emoji style
+        label = "".join(text.split()).strip('"').removesuffix(".")
     number = _number(label)
     return str(label) if number is None else number
 
 
-def _look_alike_notice(labels: list[_Label]) -> Iterator[str]:
+def _look_alike_notice(labels: list[_Label], from_file: bool) -> Iterator[str]:
     """Labels that look the same were probably meant to be."""
     by_likeness: dict[object, list[_Label]] = {}
     for label in labels:
@@ -1344,36 +1380,86 @@ def _look_alike_notice(labels: list[_Label]) -> Iterator[str]:
         shown = [_first_few([_quoted(label) for label in group], 4, " and ") for group in groups]
         texts = [label for group in groups for label in group if isinstance(label, str)]
         case_differs = len({text.lower() for text in texts}) < len(texts)
-        advice = "; --ignore-case merges letter case" if case_differs else ""
+        advice = "; --ignore-case merges letter case" if case_differs and from_file else ""
         yield (
             f"labels that look alike are counted as different categories: {_first_few(shown, 4)}; "
             f"if they mean the same, spell them the same{advice}"
         )
 
 
-def _no_rating_notice(labels: list[_Label]) -> Iterator[str]:
-    """A label such as NA probably means that there is no rating."""
-    if markers := [label for label in labels if _is_no_answer(label)]:
+def _off_the_scale(uses: dict[_Label, _Count]) -> set[_Label]:
+    """Among numeric grades, a rare word is a slip, and nines far from the rest are a code.
+
+    >>> _off_the_scale({"1": 9, "2": 9, "c": 1}), _off_the_scale({0: 1, 100: 1, -99: 1, 99: 1})
+    ({'c'}, {-99})
+    """
+    numbers = {label: number for label in uses if (number := _number(label)) is not None}
+    nines = {label for label in numbers if re.fullmatch(r"-?9+(\.0)?", str(numbers[label]))}
+    grades = [number for label, number in numbers.items() if label not in nines]
+    if len(grades) < 2:
+        return set()
+    low, reach = min(grades), 9 * max(map(abs, grades))
+    codes = {label for label in nines if abs(numbers[label]) > reach or numbers[label] < 0 <= low}
+    words = {label for label in uses if label not in numbers and label != ""}
+    return codes | words if 10 * sum(map(uses.__getitem__, words)) <= sum(uses.values()) else codes
+
+
+def _no_rating_notice(uses: dict[_Label, _Count], from_file: bool) -> Iterator[str]:
+    """NA and the like probably mean no rating. So does a dash, unless a plus is its opposite."""
+    suspects = _off_the_scale(uses)
+    if not any(str(label).startswith("+") for label in uses):
+        suspects.update(filter(_is_dash, uses))
+    if markers := [label for label in uses if label in suspects or _is_no_answer(label)]:
+        advice = "--missing TEXT skips such items" if from_file else "replace it with None"
+        yield f"counted {_listing(markers)} like any other label; if that means no rating, {advice}"
+
+
+def _is_dash(label: _Label) -> bool:
+    """Whether a label is nothing but dashes, of any length."""
+    return set(str(label).translate(_PLAIN_MARKS)) == {"-"}
+
+
+def _several_labels_notice(texts: list[str]) -> Iterator[str]:
+    """A label is a list if its parts are labels too, or come in another order elsewhere.
+
+    >>> any(_several_labels_notice(["cost;time", "time; cost"]))
+    True
+    >>> any(_several_labels_notice(["Agree", "Agree, strongly"]))
+    False
+    """
+    wrapping = " []{}'\""  # as in ['cost', 'time']
+    singles = {text.strip(wrapping) for text in texts}
+    parts_of = {
+        text: tuple(part.strip(wrapping) for part in re.split(_LIST_SEPARATOR, text))
+        for text in filter(re.compile(_LIST_SEPARATOR).search, texts)
+        if _number(text) is None and not _is_no_answer(text)
+    }
+    orders = Counter(map(frozenset, set(parts_of.values())))
+    if lists := [
+        text
+        for text, parts in parts_of.items()
+        if all(parts) and (singles.issuperset(parts) or orders[frozenset(parts)] > 1)
+    ]:
         yield (
-            f"counted {_listing(markers)} like any other label; "
-            "if that means no rating, --missing TEXT skips such items"
+            f"a cell seems to hold several labels, and is scored as one: {_listing(lists)}; "
+            "for a kappa of each, give every label a yes or no of its own"
         )
 
 
-def _wrong_column_notice(uses: list[dict[_Label, _Count]]) -> Iterator[str]:
+def _wrong_column_notice(uses: list[dict[_Label, _Count]], from_file: bool) -> Iterator[str]:
     """Raters share labels, and repeat them. A column that does not is something else.
 
-    >>> any(_wrong_column_notice([{"Ann": 9, "Bob": 9}, {"yes": 12, "no": 6}]))
+    >>> any(_wrong_column_notice([{"Ann": 9, "Bob": 9}, {"yes": 12, "no": 6}], True))
     True
     """
     fewest, most = min(uses, key=len), max(uses, key=len)
+    advice = "check that each column holds one rater's labels"
+    if from_file:
+        advice += " (see --raters, --long and --delimiter)"
     if len(set().union(*uses)) == sum(map(len, uses)):
-        yield (
-            "the raters share no label: the columns may be wrong (see --columns and --delimiter), "
-            "or the file has one row per rating, which needs --long ITEM,RATER,LABEL"
-        )
+        yield f"the raters share no label; {advice}"
     elif len(most) == sum(most.values()) >= max(10, 2 * len(fewest)):
-        yield "one rater never repeats a label: if those are identifiers, use --raters"
+        yield f"one rater never repeats a label, as if those were identifiers; {advice}"
 
 
 # --- Signs of a header ---
@@ -1385,6 +1471,7 @@ class _Entry(NamedTuple):
     line: int
     identifier: str
     ratings: tuple[str, ...]
+    first_cell: str = ""  # where "Total" would stand, even if that column is not in use
 
 
 def _pattern(identifier: str) -> str:
@@ -1400,6 +1487,19 @@ def _starts_the_series(top: str, below: list[str]) -> bool:
     """
     following = next(filter(None, below), "") if below else top
     return "0" in _pattern(top) and _pattern(top) == _pattern(following)
+
+
+def _is_of_the_family(top: _Entry, below: list[str]) -> bool:
+    """NY-1 above LA-2 is probably an item too. V1 beside V2 and V3 only numbers the columns.
+
+    >>> _is_of_the_family(_Entry(1, "NY-1", ("y", "n")), ["LA-2"])
+    True
+    >>> _is_of_the_family(_Entry(1, "V1", ("V2", "V3")), ["P2"])
+    False
+    """
+    first, *others = (re.sub(r"[^\W\d_]+", "a", text) for text in [top.identifier, *below[:1]])
+    numbers_columns = _pattern(top.identifier) in map(_pattern, top.ratings)
+    return _starts_the_series(first, others) and not numbers_columns
 
 
 def _breaks_the_series(top: str, below: list[str]) -> bool:
@@ -1453,7 +1553,7 @@ class _HeaderSigns(NamedTuple):
 def _header_signs(entries: list[_Entry], ignore_case: bool) -> _HeaderSigns:
     """Compare the first of some rows with those below it."""
     top = entries[0]
-    rest = [entry for entry in entries if entry[1:] != top[1:]]  # joined files repeat a header
+    rest = [entry for entry in entries if entry[1:3] != top[1:3]]  # joined files repeat a header
     identifiers = [entry.identifier for entry in rest]
     if _starts_the_series(top.identifier, identifiers):
         return _HeaderSigns(False, False, False)
@@ -1461,12 +1561,20 @@ def _header_signs(entries: list[_Entry], ignore_case: bool) -> _HeaderSigns:
         {_canonical(cell, ignore_case) for cell in entry.ratings if cell} for entry in [top, *rest]
     )
     own_labels = bool(names) and all(map(names.isdisjoint, below))
+    if _is_of_the_family(top, identifiers):
+        return _HeaderSigns(own_labels, False, False)
     words = names, below, min(len(top.ratings), 2)  # a file for one rater has one name only
     odd_words = own_labels and (_words_above_numbers(*words) or _words_above_regulars(*words))
     return _HeaderSigns(own_labels, _breaks_the_series(top.identifier, identifiers), odd_words)
 
 
 # --- Files that look wrong ---
+
+_SUMMARY = re.compile(r"((grand |sub)?totals?|sum|count|n|mean|average|(.* )?(kappa|agreement)):?")
+_TABLE_NOTICE = (
+    "these numbers are scored as ratings, but look like a table of counts; "
+    "if so, give its rows as one list to agreement_from_table, in Python"
+)
 
 
 class _Head(NamedTuple):
@@ -1478,8 +1586,8 @@ class _Head(NamedTuple):
     guessed: bool  # the user did not say whether there is a header
 
 
-def _head_notices(head: _Head, shape: str, ignore_case: bool) -> Iterator[str]:
-    """Say what was skipped above the first item, and whether that item may be a header."""
+def _head_notices(head: _Head, shape: str) -> Iterator[str]:
+    """Say what was skipped above the first item."""
     titles, header, entries, guessed = head
     if titles:
         yield (
@@ -1491,22 +1599,143 @@ def _head_notices(head: _Head, shape: str, ignore_case: bool) -> Iterator[str]:
         if shape == "columns":
             names = f"comparing {' with '.join(map(_quoted, header.ratings))}"
         yield f"skipped line {header.line} as a header, {names}; --no-header counts it as an item"
-    if header and len(entries) > 2 and sum(_header_signs(entries, ignore_case)) >= 2:
-        yield f"line {entries[0].line} is counted as an item; if it is a header, delete it"
-    if not header and guessed and any(_header_signs(entries, ignore_case)):
+
+
+def _summary_signs(cells: Sequence[str]) -> int:
+    """A number after Total is two signs of a summary. After "mean" or N it is one, since a study
+    may be rating such words.
+
+    >>> [_summary_signs([word, "20"]) for word in ("Total", "mean", "N", "P7")]
+    [2, 1, 1, 0]
+    """
+    for word, after in zip(cells, cells[1:]):
+        if _SUMMARY.fullmatch(word.lower()) and _number(after.removesuffix("%")) is not None:
+            return 2 if len(word) > 1 and not word.islower() else 1
+    return 0
+
+
+def _kind(cell: str) -> str:
+    """Return whether a cell is blank, has digits, or is all words."""
+    return cell and ("digits" if re.search(r"\d", cell) else "words")
+
+
+def _stray_rows(rows: list[_Entry], header: _Entry | None) -> Iterator[_Entry]:
+    """A row is no item if it shows two signs: it sums up, it repeats the header, its labels are
+    its own, or its digits and blanks stand where hardly any other row has them.
+
+    >>> items = [_Entry(line, "", ("y", "n"), "P1") for line in (1, 2, 3)]
+    >>> odd = [_Entry(4, "", ("rare", "rare"), "P4"), _Entry(5, "", ("20", "20"), "")]
+    >>> [row.line for row in _stray_rows(items + odd, None)]
+    [5]
+    """
+    looks = [(_kind(row.first_cell), *sorted(set(map(_kind, row.ratings)))) for row in rows]
+    rows_like = Counter(looks)
+    rows_with = Counter(label for row in rows for label in set(row.ratings))
+    for row, look in zip(rows, looks):
+        signs = _summary_signs([row.first_cell, *row.ratings])
+        if header and row.ratings == header.ratings:
+            whole = row.first_cell.removeprefix("\ufeff") == header.first_cell
+            signs += 2 if whole and _words_in(row.ratings) else 1  # 0,1 may be an item as well
+        signs += all(rows_with[label] == 1 for label in row.ratings)
+        signs += rows_like[look] <= min(3, len(rows) // 3)
+        if signs >= 2:
+            yield row
+
+
+def _stray_row_notices(head: _Head, rated: list[_Entry], ignore_case: bool) -> Iterator[str]:
+    """Name the rated rows that may be no items. One at the very top may be a header."""
+    strays = list(_stray_rows(rated, head.header))
+    for top in head.entries[:1]:
+        is_stray = any(row.line == top.line for row in strays)
+        strays = [row for row in strays if row.line != top.line]
+        signs = sum(_header_signs(head.entries, ignore_case))
+        if head.header and (is_stray or (signs >= 2 and len(head.entries) > 2)):
+            strays.insert(0, top)
+        elif not head.header and head.guessed and (is_stray or signs):
+            yield (
+                f"line {top.line} ({_listing(top.ratings)}) is counted as an item, "
+                "but may be a header; --header skips it, --no-header keeps it"
+            )
+    if strays:
+        shown = [
+            f"line {row.line} ({_listing(filter(None, [row.first_cell, *row.ratings]))})"
+            for row in strays
+        ]
         yield (
-            f"line {entries[0].line} ({_listing(entries[0].ratings)}) is counted as an item, "
-            "but may be a header; --header skips it, --no-header keeps it"
+            f"read {_first_few(shown, 3)} like any other item; "
+            "if that is a total, a note or another header, delete it"
         )
 
 
-def _repeated_header_notice(head: _Head, found: Iterable[tuple[str, ...]]) -> Iterator[str]:
-    """Ratings that spell the header's names are probably the header of a second export."""
-    names = head.header.ratings if head.header else ()
-    if any(names) and any(tuple(map(str.strip, ratings)) == names for ratings in found):
+def _could_be_counts(rows: Sequence[Sequence[object]]) -> bool:
+    """A square of whole numbers that add up to ten or more is likelier a table than a study.
+
+    >>> _could_be_counts([[30, 10], [10, 30]]), _could_be_counts([[1, 1], [0, 1]])
+    (True, False)
+    """
+    cells = [str(cell) for row in rows if len(row) == len(rows) for cell in row]
+    return all(map(str.isdecimal, cells)) and sum(map(float, cells)) >= 10
+
+
+def _is_table_of_counts(rows: list[_Entry], header: _Entry | None) -> bool:
+    """In a file, that square may have its labels around it, but no identifiers that count up."""
+    sides = tuple(row.identifier for row in rows)
+    rising = list(sides) == sorted(sides, key=lambda side: (len(side), side))
+    if rising and all(_kind(side) == "digits" for side in sides):
+        return header is not None and header.ratings == sides
+    whole_rows = [(row.identifier, *row.ratings) for row in rows]
+    return _could_be_counts([row.ratings for row in rows]) or _could_be_counts(whole_rows)
+
+
+def _is_one_row_per_rating(rows: list[_Entry]) -> bool:
+    """Items and raters both come up again and again, but never the same two together.
+
+    Real ratings can do that by chance, so it also takes nearly every item with every rater, or
+    two "raters" who hardly ever agree.
+
+    >>> _is_one_row_per_rating([_Entry(0, item, (rater, "1")) for item in "123" for rater in "12"])
+    True
+    """
+    identifiers = [row.identifier for row in rows]
+    at_odds = 4 * sum(len(set(row.ratings)) == 1 for row in rows) < len(rows)
+    for column in zip(*(row.ratings for row in rows)):
+        sizes = len(set(identifiers)), len(set(column))
+        recur = len(rows) >= 6 and max(sizes) <= 0.6 * len(rows)
+        crossed = len(rows) >= 0.8 * math.prod(sizes)
+        if recur and len(set(zip(identifiers, column))) == len(rows) and (crossed or at_odds):
+            return True
+    return False
+
+
+def _identifier_is_rater(rows: list[_Entry]) -> bool:
+    """Identifiers that are labels are ratings, if they mostly equal the next cell, or keep coming
+    back. Those that only repeat in runs, as 1, 1, 2, 2, may number the patients.
+
+    >>> _identifier_is_rater([_Entry(0, first, ("y", "n")) for first in "nynnyn"])
+    True
+    """
+    labels = {label for row in rows for label in row.ratings}
+    identifiers = [row.identifier for row in rows]
+    are_labels = sum(each in labels for each in identifiers) >= 0.8 * len(rows) >= 3
+    agree = sum(row.identifier == row.ratings[0] for row in rows) > 0.6 * len(rows)
+    runs = sum(1 for _ in groupby(identifiers))
+    return are_labels and (agree or len(set(identifiers)) <= 0.7 * runs)
+
+
+def _shape_notice(rows: list[_Entry], header: _Entry | None, shape: str) -> Iterator[str]:
+    """Say if a file that is read side by side seems to have another shape."""
+    named = [row for row in rows if row.identifier] if shape == "columns" else []
+    if _is_table_of_counts(rows, header):
+        yield _TABLE_NOTICE
+    elif _is_one_row_per_rating(named):
         yield (
-            f"the header's names ({_listing(names)}) come up again and are counted as ratings; "
-            "if two files were joined, delete the repeated header"
+            "the file seems to have one row per rating, but is scored as one per item; "
+            "if so, give its columns to --long ITEM,RATER,LABEL"
+        )
+    elif _identifier_is_rater(named):
+        yield (
+            "the identifiers look like ratings, and are not scored; "
+            "if they are a rater's, list every rater's column, as in --raters 1,2,3"
         )
 
 
@@ -1536,6 +1765,14 @@ _BLOCK_CHARACTERS = 65_536
 _CSV_LIMIT_LOCK = allocate_lock()  # the limit is process-wide; `threading` is slow to import
 
 _ENCODINGS = "name the file's own with --encoding, such as cp1252 or utf-16"
+_OTHER_FORMATS = {
+    "a workbook; save the sheet as CSV": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers"),
+    "JSON or JSON Lines; save its records as CSV": (".json", ".jsonl", ".ndjson"),
+    "Parquet or Arrow; save the table as CSV": (".parquet", ".feather", ".arrow"),
+    "SPSS, Stata, SAS or R data; save it as CSV": (".sav", ".dta", ".sas7bdat", ".rds", ".rdata"),
+    "compressed with gzip; unpack the CSV": (".gz", ".tgz"),
+    "a zip or other archive; unpack the CSV": (".zip", ".7z", ".bz2", ".xz", ".zst"),
+}
 
 # The flags that say where an item's ratings are, and the columns that each takes.
 _SHAPES = {
@@ -1595,7 +1832,8 @@ class _Columns(NamedTuple):
             tuple([cells[index].strip() if index < len(cells) else "" for index in indexes])
             for indexes in self
         )
-        return _Entry(line, ", ".join(identifier), ratings)
+        first_cell = "" if 0 in self.ratings else cells[0].strip()
+        return _Entry(line, ", ".join(identifier), ratings, first_cell)
 
 
 class _Layout(NamedTuple):
@@ -1699,8 +1937,9 @@ def _about(paths: Sequence[_Path], message: str) -> str:
 
 def _open_text(path: _Path, encoding: str) -> TextIO:
     """Open a file, unless its name shows that it is not CSV."""
-    if (path or "").lower().endswith((".xlsx", ".xlsm", ".xls", ".ods")):
-        raise KappaError("it is a workbook; save the sheet as CSV and give that file")
+    for problem, extensions in _OTHER_FORMATS.items():
+        if (path or "").lower().endswith(extensions):
+            raise KappaError(f"it is {problem} and give that file")
     try:
         return open(0 if path is None else path, encoding=encoding, closefd=path is not None)
     except LookupError:
@@ -1808,6 +2047,8 @@ def _row_doubt(cells: list[str], layout: _Layout) -> str | None:
     text = layout.delimiter.join(cells)
     if "\n" in text and _swallowed_rows(text, layout.delimiter, layout.usual, layout.labels):
         return "a cell seems to hold whole rows, which are not scored; look for stray quotes"
+    if layout.delimiter == " " and 1 < len(cells) < max(layout.usual, layout.width):
+        return "a cell is missing, and spaces cannot show which; mark it NA, and use --missing NA"
     return None
 
 
@@ -1960,6 +2201,20 @@ def _find_header(entries: list[_Entry], options: _Options) -> int | None:
     return 0 if options.header or _is_header(entries, options.ignore_case) else None
 
 
+def _short_header(above: list[_Row], entries: list[_Entry], width: int) -> _Row | None:
+    """R writes no name above its row names. So where the user says that there is a header, and
+    the table's top shows no sign of one, it is the row above, if that is one name short.
+
+    >>> _short_header([_Row(1, ["Ann", "Bob"])], [_Entry(2, "1", ("y", "n"))], 3)
+    _Row(line=1, cells=['', 'Ann', 'Bob'])
+    """
+    signs = _header_signs(entries, ignore_case=False)
+    if not above or signs.odd_identifier or signs.odd_words:
+        return None
+    line, names = above[-1]
+    return _Row(line, ["", *names]) if all(names) and len(names) == width - 1 > 1 else None
+
+
 def _lay_out(sample: _Sample, options: _Options) -> tuple[_Layout, _Head]:
     """Decide how to read a file, from its sample."""
     delimiter, rows, fault = sample
@@ -1976,6 +2231,12 @@ def _lay_out(sample: _Sample, options: _Options) -> tuple[_Layout, _Head]:
     table = _below_titles(rows, width, names)
     columns = _choose_columns(options, table[0], width)
     entries = [columns.entry(*row) for row in table]
+    if (
+        options.header
+        and not names
+        and (short := _short_header(rows[: -len(table)], entries, width))
+    ):
+        table, entries = [short, *table], [columns.entry(*short), *entries]
     place = 0 if names else _find_header(entries, options)
     top, header = table[place or 0], None
     if place is not None:
@@ -2049,25 +2310,50 @@ def _shortcut(
             learned = len(seen)
 
 
-def _require_few_spellings(line: int, spellings: Collection[str], distinct: int = 0) -> None:
-    """Refuse a file whose ratings are too varied to be ratings, before it fills the memory."""
-    if len(spellings) - ("" in spellings) > _MAX_LABELS or distinct > _MAX_COMBINATIONS:
-        raise KappaError(
-            f"line {line}: over {_MAX_LABELS:,} labels or {_MAX_COMBINATIONS:,} distinct "
-            "combinations of them; if a column holds identifiers or free text, choose others"
-        )
+class _Spellings:
+    """The spellings in a file so far, and the latest rows that brought a new one."""
+
+    def __init__(self) -> None:
+        self.known = {""}
+        self.rows: deque[tuple[int, list[str]]] = deque(maxlen=_SAMPLE_LINES)
+
+    def add(self, ratings: Sequence[str], line: int, cells: list[str], distinct: int = 0) -> None:
+        """Take in a row. Refuse ratings too varied to be ratings, before they fill the memory."""
+        if not self.known.issuperset(ratings):
+            self.known.update(ratings)
+            self.rows.append((line, cells))
+        if len(self.known) - 1 > _MAX_LABELS or distinct > _MAX_COMBINATIONS:
+            raise KappaError(
+                f"line {line}: over {_MAX_LABELS:,} labels or {_MAX_COMBINATIONS:,} distinct "
+                "combinations of them; if a column holds identifiers or free text, choose others"
+            )
 
 
-def _file_notices(head: _Head, doubts: dict[str, int], options: _Options) -> Iterator[str]:
-    """Yield what the checks have to say about one file's rows."""
-    yield from _head_notices(head, options.shape, options.ignore_case)
+def _file_notices(
+    head: _Head, novel: Iterable[_Entry], doubts: dict[str, int], options: _Options
+) -> Iterator[str]:
+    """Yield what the checks say of a file's sample, and of the rows that brought a new label."""
+    absent = {_canonical(text, options.ignore_case) for text in ["", *options.missing]}
+    rated: dict[int, _Entry] = {}  # by line. A gap is no sign of anything, so it is taken out.
+    for entry in chain(head.entries, novel):
+        given = [
+            text
+            for text in entry.ratings
+            if _canonical(text, options.ignore_case) not in absent and not _is_no_answer(text)
+        ]
+        if len(given) >= min(len(entry.ratings), 2):
+            rated[entry.line] = entry._replace(ratings=tuple(given))
+    yield from _head_notices(head, options.shape)
+    yield from _stray_row_notices(head, list(rated.values()), options.ignore_case)
+    if head.entries and options.shape in ("columns", "raters"):
+        yield from _shape_notice(head.entries, head.header, options.shape)
     yield from (f"line {line}: {doubt}" for doubt, line in doubts.items())
 
 
 def _count_file(path: _Path, options: _Options, keep: _Keep | None) -> _Raw:
     """Count each combination of ratings in a file with one row per item."""
     seen: dict[tuple[str, ...], _Seen] = {}
-    spellings: set[str] = set()
+    spellings = _Spellings()
     doubts: dict[str, int] = {}
     kept: _Kept = []
     with _reading(path, options.encoding) as blocks:
@@ -2085,15 +2371,11 @@ def _count_file(path: _Path, options: _Options, keep: _Keep | None) -> _Raw:
                 seen[ratings].count += 1
             except KeyError:
                 seen[tuple(map(sys.intern, ratings))] = _Seen(line)
-                spellings.update(ratings)
-                _require_few_spellings(line, spellings, len(seen))
+                spellings.add(ratings, line, cells, len(seen))
             if keep and keep(ratings):
                 identifier = ", ".join([cells[index].strip() for index in columns.identifier])
                 kept.append((line, identifier, (raters, tuple(map(sys.intern, ratings)))))
-    notices = [
-        *_file_notices(head, doubts, options),
-        *_repeated_header_notice(head, seen),
-    ]
+    notices = list(_file_notices(head, starmap(columns.entry, spellings.rows), doubts, options))
     counts: _Counts = {(raters, ratings): each.count for ratings, each in seen.items()}
     places = dict(zip(counts, (each.line for each in seen.values())))
     return _Raw(raters, counts, places, kept, notices)
@@ -2119,13 +2401,14 @@ def _file_raters(paths: Sequence[_Path]) -> tuple[str, ...]:
 
 
 def _single_ratings(
-    rows: Iterable[tuple[int, list[str]]], columns: _Columns, file_rater: str
+    rows: Iterable[tuple[int, list[str]]], columns: _Columns, file_rater: str, spellings: _Spellings
 ) -> Iterator[tuple[int, _Identifier, str, str]]:
     """Yield each row's line, item, rater and rating. The rater is in the row, or is the file's."""
     for line, cells in rows:
         item = tuple([_tidy(cells[index], ignore_case=False) for index in columns.identifier])
         *named, spelling = [sys.intern(cells[index].strip()) for index in columns.ratings]
         rater = named[0] if named else file_rater
+        spellings.add([spelling], line, cells)
         if rater and all(item):
             yield line, item, rater, spelling
         elif spelling:
@@ -2162,28 +2445,29 @@ def _gather_files(paths: Sequence[_Path], options: _Options, keep: _Keep | None)
     file_raters = _file_raters(paths)
     items: _Gathered = {}
     first_item: dict[str, _Identifier] = {}  # of each rater, in order of appearance
-    spellings: set[str] = set()
     files_with: dict[str, list[_Path]] = defaultdict(list)  # each notice
     room = _MAX_GATHERED_RATINGS
     for path, file_rater in zip(paths, file_raters):
         doubts: dict[str, int] = {}
         repeats: list[int] = []
+        spellings = _Spellings()
         with _reading(path, options.encoding) as blocks:
             layout, head, blocks = _start_reading(blocks, options)
-            rows = _single_ratings(_rows(blocks, layout, doubts), layout.columns, file_rater)
-            for line, item, rater, spelling in rows:
+            rows, columns = _rows(blocks, layout, doubts), layout.columns
+            for line, item, rater, spelling in _single_ratings(
+                rows, columns, file_rater, spellings
+            ):
                 if (room := room - 1) < 0:
                     raise KappaError(
                         f"line {line}: over {_MAX_GATHERED_RATINGS:,} ratings to match by item; "
                         "let a database match and count them, as in the README's SQL recipe"
                     )
-                spellings.add(spelling)
-                _require_few_spellings(line, spellings)
                 first_item.setdefault(rater, item)
                 _, ratings = items.setdefault(item, (line, {}))
                 if not _add_rating(ratings, line, item, rater, spelling, options):
                     repeats.append(line)
-        for notice in [*_file_notices(head, doubts, options), *_repeat_notice(repeats)]:
+        novel = starmap(columns.entry, spellings.rows)
+        for notice in [*_file_notices(head, novel, doubts, options), *_repeat_notice(repeats)]:
             files_with[notice].append(path)
 
     if all(len(ratings) < 2 for _, ratings in items.values()):
@@ -2236,8 +2520,12 @@ def _clean(
     label = {text: merged.get(form, form) for text, form in tidy.items()}
     missing = {label[text] for text in markers} | (set() if options.keep_blank else {""})
     label_of = {text: label[text] for text in spellings if label[text] not in missing}
-    notices = _merge_notice({tidy[text]: label[text] for text in label_of})
-    return label_of, [label[text] for text in listed], list(notices)
+    found = {label[text] for text in spellings}
+    notices = [
+        *_merge_notice({tidy[text]: label[text] for text in label_of}),
+        *_unmatched_notice([text for text in markers if label[text] not in found]),
+    ]
+    return label_of, [label[text] for text in listed], notices
 
 
 def _scored_items(kept: _Kept, label_of: dict[str, str], study: _Study) -> Iterator[_Scored]:

@@ -59,7 +59,10 @@ class DamagedFiles(FileCase):
         for path, cause in [
             (self.folder, "folder"),
             (self.folder / "gone.csv", "gone.csv: No such file"),
-            (self.file(rows(), "Book.XLSX"), "save.*CSV"),
+            (self.file(rows(), "Book.XLSX"), "workbook; save.*CSV"),
+            (self.file('{"id": 1, "a": 1, "b": 2}\n', "labels.jsonl"), "JSON Lines"),
+            (self.file(b"PAR1\0", "labels.parquet"), "Parquet"),
+            (self.file(b"\x1f\x8b", "labels.csv.gz"), "gzip"),
         ]:
             with self.refuses(cause):
                 kappa.read_csv_data(path)

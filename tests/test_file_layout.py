@@ -31,6 +31,11 @@ class Separators(FileCase):
     def test_separators_inside_documents_do_not_count(self):
         self.assert_reads(rows('"{i}\n' + "x;x\n" * 30 + '",{a},{b}\n'), PAIRS)
 
+    def test_spaces_cannot_show_an_empty_cell(self):
+        result = self.read(rows("{i} {a} {b}\n") + "13  no\n", delimiter=" ")
+        self.assert_notices(result, "line 13: a cell is missing", "skipped 1 item")
+        self.assert_reads(rows("{i}   {a}  {b}\n"), PAIRS, delimiter=" ")
+
     def test_a_named_separator(self):
         self.assert_reads(rows("{i}:{a}:{b}\n"), PAIRS, delimiter=":")
         self.assert_reads(rows("{i}\t{a}\t{b}\n"), PAIRS, delimiter="tab")
@@ -68,9 +73,16 @@ class Headers(FileCase):
 
     def test_a_single_sign_is_counted_with_a_notice(self):
         self.assert_reads("id,yes,no\n" + rows(), [("yes", "no"), *PAIRS], "--header")
-        self.assert_reads("5,5\n1,1\n", [("5", "5"), ("1", "1")], "--header")
+        self.assert_reads("3,3\n1,1\n", [("3", "3"), ("1", "1")], "--header")
         pairs = [("cat", "dog"), *PAIRS, ("owl", "eel")]
         self.assert_reads(rows("{a},{b}\n", pairs), pairs, "--header")
+
+    def test_an_identifier_of_the_same_family_is_at_most_doubtful(self):
+        pairs = [("y", "y"), ("n", "n"), ("n", "n")]
+        self.assert_reads("NY-1,y,y\nLA-2,n,n\nLA-3,n,n\n", pairs, "may be a header")
+
+    def test_a_header_that_is_one_name_short(self):
+        self.assert_reads('"first","second"\n' + rows('"{i}","{a}","{b}"\n'), PAIRS, header=True)
 
     def test_the_user_decides(self):
         self.assert_reads("0,yes,maybe\n" + rows(), PAIRS, header=True)
@@ -79,11 +91,11 @@ class Headers(FileCase):
 
     def test_a_second_header_row(self):
         content, pairs = "Study,wave 2,March\n" + HEADER + rows(), [("first", "second"), *PAIRS]
-        self.assert_reads(content, pairs, "line 2 is counted as an item", header=True)
+        self.assert_reads(content, pairs, "read line 2 .*another header", header=True)
 
     def test_joined_exports(self):
         pairs = [*PAIRS, ("first", "second"), *PAIRS]
-        self.assert_reads((HEADER + rows()) * 2, pairs, SKIPPED, "come up again")
+        self.assert_reads((HEADER + rows()) * 2, pairs, SKIPPED, "read line 14 .*another header")
 
 
 class Columns(FileCase):
@@ -102,7 +114,8 @@ class Columns(FileCase):
         self.assert_reads(content, [*PAIRS, ("no", "no")], columns="a,b")
 
     def test_wrong_columns_get_a_notice(self):
-        self.assert_notices(self.read(rows("{i},R1,{a}\n{i},R2,{b}\n")), "one row per rating")
+        result = self.read(rows("{i},R1,{a}\n{i},R2,{b}\n"))
+        self.assert_notices(result, "one row per rating", "share no label")
         self.assert_notices(self.read(rows("1,2,{i}\n")), "identifiers.*--raters")
 
     def test_ratings_shifted_into_a_spare_column(self):

@@ -17,7 +17,7 @@ class Ratings(FileCase):
         self.assert_notices(result)
 
     def test_missing_values_are_cleaned_like_ratings(self):
-        for marker, missing in [("NA", "NA"), ("99.0", 99), ("99", ["x", 99.0]), ("a;b", "a;b")]:
+        for marker, missing in [("NA", "NA"), ("99.0", 99), ("99", ["NA", 99.0]), ("a;b", "a;b")]:
             content = rows() + f"13,{marker},no\n"
             self.assert_reads(content, PAIRS, r"1 item .*line 13\)$", missing=missing)
         self.assert_reads(rows() + "13,na,no\n", PAIRS, "1 item", missing="NA", ignore_case=True)
@@ -40,6 +40,43 @@ class Ratings(FileCase):
     def test_decimal_commas(self):
         result = self.read("1;9,5;9,5\n2;10,5;10,5\n3;10;9,5\n", weights="linear")
         self.assertEqual((result.labels, result.notices), (["9,5", "10", "10,5"], []))
+
+    def test_a_whole_number_with_a_decimal_comma(self):
+        self.assert_reads("1;3;3,0\n2;4,0;4\n", [("3", "3"), ("4", "4")], "'3,0' as '3'")
+        self.assertIn("1,000", self.read("1;1;1,000\n2;2;2\n").labels)
+
+    def test_other_ways_to_say_no_rating(self):
+        grades = [(a, b) for a in "123" for b in "123"] * 2
+        for usual, marker in [
+            (PAIRS, "-"),
+            (PAIRS, "\u2014"),
+            (grades, "-99"),
+            (grades, "-9"),
+            (grades, "999"),
+            (grades, "?x"),
+            (grades, "c"),
+        ]:
+            pairs = [*usual, (marker, usual[0][0])]
+            self.assert_reads(rows(pairs=pairs), pairs, "if that means no rating, --missing")
+
+    def test_grades_that_only_look_like_markers(self):
+        for labels in ("+ -", "- +/- ++", "1 2 9", "0 50 99", "-9 -5 0 9", "1 2 98.6", "0 1 many"):
+            pairs = [(label, label) for label in labels.split()] * 4
+            self.assert_reads(rows(pairs=pairs), pairs)
+
+    def test_a_missing_value_that_matches_nothing(self):
+        self.assert_reads(rows(), PAIRS, "no rating is '8,9'.*repeat the flag", missing="8,9")
+        pairs = [*PAIRS, ("Skip", "no")]
+        self.assert_reads(rows(pairs=pairs), pairs, "'skip'.*letter case", missing="skip")
+        self.assert_reads(rows(), PAIRS, missing=["NA", "-", ""])
+
+    def test_several_labels_in_a_cell(self):
+        for one, other in [("cost;time", "time;cost"), ("yes, no", "no"), ("['yes', 'no']", "no")]:
+            pairs = [*PAIRS, (one, other)]
+            self.assert_reads(rows('{i},"{a}","{b}"\n', pairs), pairs, "several labels.*as one")
+        for labels in (["Agree", "Agree, strongly"], ["3", "4", "3+4"], ["1", "5", "1,5"]):
+            pairs = [(label, label) for label in labels] * 4
+            self.assert_reads(rows('{i},"{a}","{b}"\n', pairs), pairs)
 
     def test_accents_and_letter_case(self):
         self.assert_reads("1,\xe9,e\u0301\n2,a,a\n", [("\xe9", "\xe9"), ("a", "a")])

@@ -71,12 +71,16 @@ class Sequences(Case):
             ("01", "1"),
             (1, "1"),
             ("2,5", "2.5"),
+            ("don't", "don\u2019t"),
+            ("1-2", "1\u20132"),
+            ("-1", "\u22121"),
+            ("\xe9lev\xe9", "eleve"),
         ]:
             with self.subTest(one=one, other=other):
                 result = agreement([one, other], [one, other])
                 self.assertEqual(len(result.labels), 2)
                 self.assert_notices(result, "look alike")
-                self.assertEqual("--ignore-case" in result.notices[0], one == "Yes")
+                self.assertNotIn("--ignore-case", result.notices[0])  # a flag for files only
 
     def test_ordinary_labels_get_no_notice(self):
         labels = ["A+", "A-", "A", "+", "-", "None", "1.1", "11", "9" * 20, "9" * 19 + "8"]
@@ -87,7 +91,7 @@ class Sequences(Case):
             with self.subTest(marker):
                 result = agreement(["a", marker], ["a", "a"])
                 self.assertEqual(result.n, 2)
-                self.assert_notices(result, "--missing")
+                self.assert_notices(result, "replace it with None")
 
     def test_raters_who_share_no_label(self):
         self.assert_notices(agreement(["a", "b"], ["x", "y"]), "share no label")

@@ -1,0 +1,104 @@
+"""Files that can be scored, but are of another kind than they were taken for."""
+
+import random
+
+from tests.support import PAIRS, FileCase, rows
+
+HEADER = "id,Ann,Bob\n"
+GRADES = [(a, b) for a, b in ["11", "12", "22", "22", "33", "32", "11", "33"]] * 3
+
+
+def panel(raters, labels, items=40):
+    """Return each item's ratings, by raters who give its true label 80% of the time or more."""
+    rng = random.Random(9)
+    truths = rng.choices(labels, k=items)
+    return [
+        [t if rng.random() < 0.8 else rng.choice(labels) for _ in range(raters)] for t in truths
+    ]
+
+
+def text(table):
+    return "".join(",".join(map(str, row)) + "\n" for row in table)
+
+
+class AnotherShape(FileCase):
+    def test_the_identifier_is_a_rater(self):
+        for labels in (["yes", "no"], [1, 2, 3, 4, 5]):
+            content = text(panel(3, labels))
+            self.assert_notices(self.read(content), "identifiers look like ratings.*--raters")
+            self.assert_notices(self.read("a,b,c\n" + content, columns="a,b,c"), "--raters")
+            self.assert_notices(self.read(content, raters="1,2,3"))
+
+    def test_two_raters_and_another_column(self):
+        pairs = panel(2, [0, 1])
+        agree = [[a, b, int(a == b)] for a, b in pairs]
+        identifier_last = [[a, b, f"p{i}"] for i, (a, b) in enumerate(pairs)]
+        for table in (agree, identifier_last):
+            self.assertIn("--raters", self.read(text(table)).notices[0])
+
+    def test_one_row_per_rating(self):
+        ratings = list(enumerate(panel(2, [1, 2, 3]), 1))
+        item_first = [[i, rater + 1, given[rater]] for i, given in ratings for rater in (0, 1)]
+        rater_first = [[rater + 1, i, given[rater]] for rater in (0, 1) for i, given in ratings]
+        for table in (item_first, rater_first):
+            self.assertIn("--long ITEM,RATER,LABEL", self.read(text(table)).notices[0])
+        self.assert_notices(self.read(text(item_first), long="1,2,3"))
+
+    def test_identifiers_may_repeat(self):
+        for labels in (["yes", "no"], [1, 2, 3]):
+            for rows_each in (2, 5, 20):
+                table = [[i // rows_each + 1, *pair] for i, pair in enumerate(panel(2, labels))]
+                with self.subTest(labels, rows_each=rows_each):
+                    self.assert_notices(self.read(text(table)))
+
+    def test_a_table_of_counts(self):
+        for content in (
+            "30,10\n10,30\n",
+            ",yes,no\nyes,30,10\nno,10,30\n",
+            "9,1,0\n2,8,1\n0,1,7\n",
+        ):
+            with self.subTest(content):
+                self.assertIn("agreement_from_table", " ".join(self.read(content).notices))
+        self.assert_notices(self.read("1,10,10\n2,20,10\n"))
+
+
+class StrayRows(FileCase):
+    def test_counted_with_a_notice(self):
+        for usual, stray in [
+            (GRADES, "Total,3,2"),
+            (GRADES, "N,20,20"),
+            (GRADES, ",Kappa,0.62"),
+            (GRADES, "Mean,2.1,2.2"),
+            (PAIRS * 2, "Count,24,24"),
+            (PAIRS * 2, "id,Ann,Bob"),
+            (PAIRS * 2, "\ufeffid,Ann,Bob"),
+            (PAIRS * 2, "case,Cy,Di"),
+        ]:
+            pairs = [*usual, tuple(stray.split(",")[1:])]
+            with self.subTest(stray):
+                result = self.read(HEADER + rows(pairs=usual) + stray + "\n", header=True)
+                self.assertEqual(result.n, len(pairs))
+                self.assertRegex(result.notices[0], "^read line 26 .*delete it")
+
+    def test_beyond_the_sample(self):
+        content = rows(pairs=PAIRS * 1000) + "Total,6000,3000\n"
+        self.assertRegex(self.read(content).notices[0], "line 12001 \\('Total', '6000'")
+
+    def test_the_first_cell_is_a_sign_even_if_it_is_left_out(self):
+        content = "id,note,a,b\n" + rows("{i},,{a},{b}\n", GRADES) + "Total,,3,2\n"
+        self.assert_notices(self.read(content, columns="a,b"), "line 26 \\('Total'")
+
+    def test_a_row_of_units(self):
+        content = HEADER + ",points,points\n" + rows(pairs=GRADES)
+        self.assertRegex(self.read(content, header=True).notices[0], "line 2 ")
+
+    def test_the_column_numbers_of_pandas(self):
+        pairs = [("1", "2"), *PAIRS]
+        self.assert_reads("0,1,2\n" + rows(), pairs, r"line 1 \('1', '2'\).*may be a header")
+        self.assert_reads("0,1,2\n" + rows(), pairs, header=False)
+
+    def test_ordinary_rows_get_no_notice(self):
+        for pairs in ([*PAIRS, ("maybe", "maybe")], [*GRADES, ("4", "5")], [*PAIRS, ("mean", "n")]):
+            self.assert_reads(rows(pairs=pairs), pairs)
+        pairs = [("0", "1"), ("1", "1"), ("0", "0")] * 4
+        self.assert_reads("0,1\n" + rows("{a},{b}\n", pairs), pairs, header=True)
