@@ -49,6 +49,7 @@ from itertools import (
     groupby,
     islice,
     permutations,
+    product,
     starmap,
 )
 from operator import itemgetter
@@ -108,14 +109,23 @@ def _beyond_chance(observed: float, expected: float) -> float:
 
 
 def compute_kappa(
-    confusion_matrix: Any, *, labels: Iterable[_Label] | None = None, weights: str | None = None
+    confusion_matrix: Any,
+    *others: Iterable[_Label],
+    labels: Iterable[_Label] | None = None,
+    weights: str | None = None,
 ) -> tuple[float, float, float]:
-    """Return (kappa, observed, expected) for a table of counts or proportions.
+    """Return (kappa, observed, expected) for a table of counts, or a sequence of labels per rater.
 
-    The table is a flat [both, first only, second only, neither], or k rows of k, taken in its
-    own order. A pandas crosstab is aligned by label instead, as `agreement` would do it.
+    A table is a flat [both, first only, second only, neither], or k rows of k, taken in its own
+    order. It may hold proportions. pandas' crosstab and value_counts go by label instead.
+
+    >>> compute_kappa(["yes", "yes", "no", "no"], ["yes", "no", "no", "no"])
+    (0.5, 0.75, 0.5)
     """
-    study = _study_of_table(confusion_matrix, labels, weights, whole=False)
+    if others:
+        study = _study_of_sequences([confusion_matrix, *others], None, labels, weights)
+    else:
+        study = _study_of_table(confusion_matrix, labels, weights, whole=False)
     overall = Agreement(study, weights).overall
     _warn([*study.notices, *_undefined_notice(overall.kappa)])
     return overall.kappa, overall.observed, overall.expected
@@ -123,12 +133,14 @@ def compute_kappa(
 
 def compose_confusion_matrix(category: _Label, data: Iterable[Sequence[_Label]]) -> list[int]:
     """Return [both, first only, second only, neither]: who chose `category`, on how many items."""
+    _refuse_frame(data, "data")
     chose = Counter((first == category, second == category) for first, second in data)
     return [chose[first, second] for first in (True, False) for second in (True, False)]
 
 
 def get_categories(data: Iterable[Sequence[_Label]]) -> list[_Label]:
     """Return the sorted labels of (first, second) pairs."""
+    _refuse_frame(data, "data")
     labels = set(chain.from_iterable(data))
     try:
         return sorted(labels)
@@ -175,10 +187,10 @@ def agreement(
 ) -> Agreement:
     """Score one sequence of labels per rater, matched by position.
 
-    None, NaN, pandas.NA and "" are missing ratings. `labels` sets the labels and their order.
-    `weights` is "linear" or "quadratic". `coefficient` is "cohen", the default for two raters,
-    "fleiss", the default for more, "alpha", "ac1" or "pabak". `counts` says how many items each
-    position stands for.
+    None, NaN, "", and a library's own null are missing ratings. `labels` sets the labels and
+    their order. `weights` is "linear" or "quadratic". `coefficient` is "cohen", the default for
+    two raters, "fleiss", the default for more, "alpha", "ac1" or "pabak". `counts` says how many
+    items each position stands for.
 
     >>> agreement([1, 1, 2], [1, 2, 2], counts=[4, 2, 4]).matrix
     [[4, 2], [0, 4]]
@@ -235,8 +247,8 @@ def agreement_from_table(
 class Agreement:
     """How well the `raters` agree on `n` items, by a `coefficient`: `overall` and `by_category`.
 
-    `labels` gives the order of `matrix` and of the `weights`. `notices` says what was skipped,
-    merged or suspect. Made by `agreement`, `agreement_from_table` and `read_agreement`.
+    `kappa` is the overall value. `labels` gives the order of `matrix` and of the `weights`.
+    `notices` says what was skipped, merged or suspect. Made by the three functions above.
     """
 
     def __init__(self, study: _Study, weights: str | None, coefficient: str | None = None) -> None:
@@ -248,9 +260,10 @@ class Agreement:
         self._tally: _Tally = self._table if self.coefficient == "cohen" else _mixes(study)
         self.n: int = self._tally.total
         self.overall = Estimate(self._tally, self.coefficient, weights)
+        self.kappa = self.overall.kappa
         self.notices = [
             *study.notices,
-            *_undefined_notice(self.overall.kappa),
+            *_undefined_notice(self.kappa),
             *_unused_notice(study.labels, self._tally.uses),
         ]
 
@@ -316,8 +329,8 @@ class Agreement:
         }
 
     def __repr__(self) -> str:
-        """Return the report."""
-        return "\n".join(_report(self.to_dict()))
+        """Return the report, and then the notices, since Python shows a warning only once."""
+        return "\n".join([*_report(self.to_dict()), *_notice_lines(self.notices)])
 
     def _repr_html_(self) -> str:
         """Return the report as a notebook shows it."""
@@ -405,21 +418,22 @@ def _study_of_sequences(
     names = [getattr(sequence, "name", None) for sequence in sequences]
     raters = _rater_names(names, [f"rater {number}" for number, _ in enumerate(names, 1)])
     rated, skipped = _without_missing(_count_sequences(raters, sequences, counts))
-    return _arrange(raters, rated, [*_skipped_notice(skipped)], labels, weights)
+    notices = [*_skipped_notice(skipped), *_sequence_notices(sequences, rated)]
+    return _arrange(raters, rated, notices, labels, weights)
 
 
 def _study_of_table(
     table: Any, labels: Iterable[_Label] | None, weights: str | None, whole: bool
 ) -> _Study:
-    """Make a study of a crosstab, by label, or of any other table, by position."""
-    if _is_frame(table) and hasattr(table, "index"):
-        rated, skipped = _without_missing(_count_crosstab(table, whole))
+    """Make a study of a table: by label if pandas has labelled its cells, and else by position."""
+    if cells := _labelled_cells(table, whole):
+        rated, skipped = _without_missing(_count_cells(cells))
         return _arrange(_TWO_RATERS, rated, [*_skipped_notice(skipped)], labels, weights)
     grid = _square_grid(table, whole)
     names = _listed_labels(range(len(grid)) if labels is None else labels)
     if len(names) != len(grid):
         raise KappaError(f"labels must name the table's {len(grid)} rows, but has {len(names)}")
-    return _Study(_TWO_RATERS, names, _count_grid(grid), [])
+    return _Study(_TWO_RATERS, names, _count_grid(grid), [*_grid_notices(grid)])
 
 
 def _study_of_files(
@@ -569,10 +583,12 @@ def _rating_or_none(value: Any) -> _Label:
     >>> [_rating_or_none(value) for value in ["", math.nan, 0, "NA"]]
     [None, None, 0, 'NA']
     """
+    if hasattr(value, "as_py"):  # pyarrow wraps its values, nulls included
+        value = value.as_py()
     if isinstance(value, str):
         return value or None
     try:
-        return value if value == value else None
+        return value if value == value else None  # NaN and NumPy's masked are not
     except TypeError:  # pandas.NA is neither true nor false
         return None
     except ValueError:  # nor is an array, which is refused when it is counted
@@ -661,6 +677,7 @@ _Count = Any  # an int, unless compute_kappa was given proportions
 _Item = tuple[tuple[str, ...], tuple[_Label, ...]]  # who rated it, and their ratings
 _Counts = dict[_Item, _Count]  # such as {(("Ann", "Bob"), ("yes", "no")): 12}
 _Grid = list[list[_Count]]
+_Cells = list[tuple[tuple[_Label, _Label], _Count]]  # of a table, each with its two labels
 
 _TWO_RATERS = ("rater 1", "rater 2")
 _TWO_BY_TWO = ((0, 0), (0, 1), (1, 0), (1, 1))
@@ -747,15 +764,24 @@ def _rater_names(names: Sequence[object], fallbacks: list[str]) -> tuple[str, ..
 
 # --- From sequences and tables ---
 
+_FRAME_ADVICE = "if it holds ratings, pass its columns, as in agreement(frame.a, frame.b)"
+
 
 def _is_frame(value: object) -> bool:
     """Whether a value is a DataFrame, of pandas or of a library like it."""
     return hasattr(type(value), "columns")
 
 
+def _refuse_frame(value: object, name: str) -> None:
+    """Refuse a DataFrame in place of a sequence, since it iterates as its columns."""
+    if _is_frame(value):
+        raise KappaError(f"{name} must be a sequence, not {type(value).__name__}; {_FRAME_ADVICE}")
+
+
 def _iterate(values: Iterable[Any], name: str) -> Iterator[Any]:
     """Iterate over a sequence, refusing what would iterate as keys or letters."""
-    if not isinstance(values, (Mapping, Set, str, bytes)) and not _is_frame(values):
+    _refuse_frame(values, name)
+    if not isinstance(values, (Mapping, Set, str, bytes)):
         try:
             return iter(values)
         except TypeError:
@@ -853,48 +879,86 @@ def _count_grid(grid: _Grid) -> _Counts:
     return {(_TWO_RATERS, cell): count for cell, count in cells if count}
 
 
-def _has_totals(grid: _Grid) -> bool:
-    """Whether the last row and column are the sums of the others.
+def _has_totals(grid: _Grid, or_more: bool = False) -> bool:
+    """Whether the last row and column are the sums of the others, to nine digits.
 
     >>> _has_totals([[20, 5, 25], [10, 15, 25], [30, 20, 50]])
     True
     """
-    return all(math.isclose(sum(line[:-1]), line[-1]) for line in [*grid, *zip(*grid)])
+    lines = [(sum(line[:-1]), line[-1]) for line in [*grid, *zip(*grid)]]
+    return all(
+        abs(last - rest) * 10**9 <= last or (or_more and last > rest) for rest, last in lines
+    )
 
 
 def _is_normalised(grid: _Grid) -> bool:
     """Whether a table holds shares of each row, or of each column. Those hide the raters' rates.
 
-    >>> _is_normalised([[0.8, 0.2], [0.4, 0.6]]), _is_normalised([[1, 0], [0, 1]])
+    Shares may be rounded, and an empty row stays empty.
+
+    >>> _is_normalised([[0.8, 0.2], [0.33, 0.66], [0, 0]]), _is_normalised([[1, 0], [0, 1]])
     (True, False)
     """
     shares = any(isinstance(count, float) for row in grid for count in row)
     return shares and any(
-        len(sums) > 1 and all(math.isclose(total, 1) for total in sums)
-        for sums in (list(map(sum, grid)), list(map(sum, zip(*grid))))
+        len(sums) > 1 and all(math.isclose(total, 1, abs_tol=0.011) for total in sums)
+        for sums in (list(filter(None, map(sum, lines))) for lines in (grid, zip(*grid)))
     )
 
 
-def _count_crosstab(crosstab: Any, whole: bool) -> _Counts:
-    """Return the counts in a pandas crosstab, by label. Zeros stay, since they hold labels."""
+def _crosstab_cells(crosstab: Any, whole: bool) -> _Cells:
+    """Return the cells of a pandas crosstab, refusing any other kind of DataFrame."""
     rows, cols = list(crosstab.index), list(crosstab.columns)
-    grid = _valid_grid(crosstab.to_numpy().tolist(), whole)
-    if set(rows).isdisjoint(cols):
+    only_numbered = crosstab.index.name is None and rows == list(range(len(rows)))
+    if rows and (set(rows).isdisjoint(cols) or (only_numbered and len(rows) > len(cols))):
         raise KappaError(
-            "the table's rows and columns share no label; pass .to_numpy() to match by position"
+            f"the DataFrame's rows and columns are not the same labels; {_FRAME_ADVICE}; "
+            "if it holds counts, pass .to_numpy() to match them by position"
         )
-    # A smaller table can add up like this by chance, so there it takes pandas' name too.
-    if (min(len(rows), len(cols)) >= 3 or str(rows[-1]) == "All") and _has_totals(grid):
+    grid = _valid_grid(crosstab.to_numpy().tolist(), whole)
+    # A small table can add up by chance, so there it takes a name too. And a margin can be more
+    # than its cells, since pandas counts the items with a gap in it.
+    named = str(rows[-1]) in ("All", "Total", "Sum")
+    if (named or min(len(rows), len(cols)) >= 3) and _has_totals(grid, or_more=named):
         raise KappaError(
-            "the table's last row and column are the sums of the others; "
+            "the table's last row and column are totals of the others; "
             "drop the margins, or pass .to_numpy() if they are real counts"
         )
     if _is_normalised(grid):
         raise KappaError("the table is normalised by row or column; pass counts, or normalize=True")
+    return list(zip(product(rows, cols), chain.from_iterable(grid)))
+
+
+def _is_flat_four(pairs: list[tuple[_Label, _Label]]) -> bool:
+    """Whether the labels of some counts show them to be a 2x2 table, in a table's order.
+
+    >>> _is_flat_four([(1, 1), (1, 0), (0, 1), (0, 0)])
+    True
+    >>> _is_flat_four([(1, 0), (1, 1), (0, 0), (0, 1)])
+    False
+    """
+    rows, cols = (list(dict.fromkeys(pair[side] for pair in pairs)) for side in (0, 1))
+    aligned = rows == cols or set(rows).isdisjoint(cols)
+    return aligned and len(rows) == len(cols) == 2 and pairs == list(product(rows, cols))
+
+
+def _labelled_cells(table: Any, whole: bool) -> _Cells:
+    """Return the cells of a crosstab or of value_counts, and none for a table without labels."""
+    if not hasattr(table, "iloc"):
+        return []
+    if _is_frame(table):
+        return _crosstab_cells(table, whole)
+    keys = list(table.index)
+    if not all(isinstance(key, tuple) and len(key) == 2 for key in keys) or _is_flat_four(keys):
+        return []
+    return [(key, _valid_count(count, whole)) for key, count in table.items()]
+
+
+def _count_cells(cells: _Cells) -> _Counts:
+    """Return the counts in labelled cells. Zeros stay, since they hold labels."""
     counts: Counter[_Item] = Counter()
-    for first, row in zip(rows, grid):
-        for second, count in zip(cols, row):
-            counts[_TWO_RATERS, (_rating_or_none(first), _rating_or_none(second))] += count
+    for pair, count in cells:
+        counts[_TWO_RATERS, tuple(map(_rating_or_none, pair))] += count
     return counts
 
 
@@ -1462,6 +1526,51 @@ def _wrong_column_notice(uses: list[dict[_Label, _Count]], from_file: bool) -> I
         yield f"one rater never repeats a label, as if those were identifiers; {advice}"
 
 
+# --- Sequences and tables that look wrong ---
+
+_TABLE_NOTICE = (
+    "these numbers are scored as ratings, but look like a table of counts; "
+    "if so, give its rows as one list to agreement_from_table, in Python"
+)
+
+
+def _could_be_counts(rows: Sequence[Sequence[object]]) -> bool:
+    """A square of whole numbers that add up to ten or more is likelier a table than a study.
+
+    >>> _could_be_counts([[30, 10], [10, 30]]), _could_be_counts([[1, 1], [0, 1]])
+    (True, False)
+    """
+    cells = [str(cell) for row in rows if len(row) == len(rows) for cell in row]
+    return all(map(str.isdecimal, cells)) and sum(map(float, cells)) >= 10
+
+
+def _sequence_notices(sequences: list[Any], counts: _Counts) -> Iterator[str]:
+    """Say if the sequences may be a table's rows, or Series whose items are out of step."""
+    is_square = sum(counts.values()) == len(sequences)
+    if is_square and _could_be_counts([ratings for _, ratings in Counter(counts).elements()]):
+        yield _TABLE_NOTICE
+    indexes = [series.index for series in sequences if hasattr(series, "iloc")]
+    if any(not index.equals(indexes[0]) and set(index) == set(indexes[0]) for index in indexes):
+        yield (
+            "the Series have the same index in different orders, and are paired by position; "
+            "to pair them by index, call .sort_index() on each"
+        )
+
+
+def _grid_notices(grid: _Grid) -> Iterator[str]:
+    """Say if a table holds more than counts. With no labels to go by, that is never certain."""
+    if len(grid) >= 3 and _has_totals(grid):
+        yield (
+            "the table's last row and column are the sums of the others, and are scored as a "
+            "label; if they are totals, drop them"
+        )
+    if _is_normalised(grid):
+        yield (
+            "the table seems to be normalised by row or column, which gives another kappa; "
+            "pass counts, or shares of the whole"
+        )
+
+
 # --- Signs of a header ---
 
 
@@ -1571,10 +1680,6 @@ def _header_signs(entries: list[_Entry], ignore_case: bool) -> _HeaderSigns:
 # --- Files that look wrong ---
 
 _SUMMARY = re.compile(r"((grand |sub)?totals?|sum|count|n|mean|average|(.* )?(kappa|agreement)):?")
-_TABLE_NOTICE = (
-    "these numbers are scored as ratings, but look like a table of counts; "
-    "if so, give its rows as one list to agreement_from_table, in Python"
-)
 
 
 class _Head(NamedTuple):
@@ -1665,16 +1770,6 @@ def _stray_row_notices(head: _Head, rated: list[_Entry], ignore_case: bool) -> I
             f"read {_first_few(shown, 3)} like any other item; "
             "if that is a total, a note or another header, delete it"
         )
-
-
-def _could_be_counts(rows: Sequence[Sequence[object]]) -> bool:
-    """A square of whole numbers that add up to ten or more is likelier a table than a study.
-
-    >>> _could_be_counts([[30, 10], [10, 30]]), _could_be_counts([[1, 1], [0, 1]])
-    (True, False)
-    """
-    cells = [str(cell) for row in rows if len(row) == len(rows) for cell in row]
-    return all(map(str.isdecimal, cells)) and sum(map(float, cells)) >= 10
 
 
 def _is_table_of_counts(rows: list[_Entry], header: _Entry | None) -> bool:
@@ -2716,6 +2811,11 @@ def _report(facts: _Facts) -> Iterator[str]:
         yield from ["", _MATRIX_TITLE, *lines]
 
 
+def _notice_lines(notices: list[str]) -> list[str]:
+    """Return the end of a notebook's report."""
+    return ["", *(f"Notice: {_escaped(notice)}" for notice in notices)] if notices else []
+
+
 def _html(facts: _Facts) -> str:
     """Return the report for a notebook, with the matrix as a shaded table."""
     from html import escape
@@ -2733,6 +2833,7 @@ def _html(facts: _Facts) -> str:
                 parts.append(f'<{tag} style="{style}">{escape(_escaped(value))}</{tag}>')
             parts.append("</tr>")
         parts.append("</table>")
+    parts += [f"<p>{escape(line)}</p>" for line in _notice_lines(facts["notices"]) if line]
     # The classes stop a notebook from typesetting labels with dollar signs as formulas.
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 

@@ -1,9 +1,18 @@
 """What people have in a notebook: arrays, Series and crosstabs."""
 
+import importlib.util
 import json
 import unittest
+from functools import partial
 
-from kappa import KappaWarning, agreement, agreement_from_table, compute_kappa
+from kappa import (
+    KappaWarning,
+    agreement,
+    agreement_from_table,
+    compose_confusion_matrix,
+    compute_kappa,
+    get_categories,
+)
 from tests.support import STUDY_SCALE, STUDY_TABLE, Case, expand
 
 try:
@@ -62,11 +71,17 @@ class NumpyAndPandas(Case):
 
     def test_bad_crosstabs(self):
         study = expand(STUDY_TABLE)
+        gaps = [
+            pd.Categorical.from_codes(codes, [*"nyz"]) for codes in ([0, 1, -1, 1], [0, 1, 1, -1])
+        ]
         for table, cause in [
             (crosstab(*study, margins=True), "margins"),
             (crosstab(*study, margins=True, margins_name="Sum", normalize=True), "margins"),
             (crosstab(["a", "a"], ["a", "b"], margins=True), "margins"),
+            (crosstab(*gaps, margins=True, dropna=False), "margins"),
             (crosstab(*study, normalize="index"), "by row or column"),
+            (crosstab(*study, normalize="index").round(2), "by row or column"),
+            (pd.DataFrame([[0.8, 0.2, 0], [0.4, 0.6, 0], [0, 0, 0]]), "by row or column"),
             (crosstab(*study, normalize="columns"), "by row or column"),
             (pd.DataFrame([[1, 2], [3, 4]], columns=["a", "b"]), r"\.to_numpy\(\)"),
             (pd.DataFrame([[1, 2], [3, pd.NA]]), "<NA>"),
@@ -81,10 +96,55 @@ class NumpyAndPandas(Case):
             pd.Series([1, 2, None], dtype="category"),
             np.array([1, 2, np.nan], dtype=np.float32),
             [1, 2, pd.NaT],
+            np.ma.array([1, 2, 3], mask=[0, 0, 1]),
+            np.ma.array([1.0, 2.0, 3.0], mask=[0, 0, 1]),
         ):
-            result = agreement(first, pd.Series([1, 2, 2], index=[2, 1, 0]))
+            result = agreement(first, pd.Series([1, 2, 2], index=[9, 8, 7]))
             self.assertEqual(result.matrix, [[1, 0], [0, 1]])
             self.assert_notices(result, "skipped 1 item ")
+
+    @unittest.skipUnless(importlib.util.find_spec("pyarrow"), "needs pyarrow")
+    def test_nulls_of_pyarrow(self):
+        import pyarrow
+
+        array = pyarrow.array([1, 2, None])
+        for first in (array, pyarrow.chunked_array([array]), list(array)):
+            result = agreement(first, [1, 2, 2])
+            self.assertEqual((result.labels, result.matrix), ([1, 2], [[1, 0], [0, 1]]))
+        with self.refuses(r"agreement\(frame.a, frame.b\)"):
+            compute_kappa(pyarrow.table({"a": array, "b": array}))
+
+    def test_series_in_different_orders(self):
+        series = pd.Series(["a", "b", "b", "a"])
+        self.assert_notices(agreement(series, series[::-1]), "different orders.*sort_index")
+        self.assert_notices(agreement(series[::-1], series[::-1]))
+        self.assert_notices(agreement(series[::-1], list(series)))
+
+    def test_value_counts_go_by_label(self):
+        frame = pd.DataFrame(zip(*expand([[20, 5], [10, 15]])))
+        for counts in (
+            frame.value_counts(),
+            frame.value_counts(normalize=True),
+            frame.value_counts(ascending=True),
+            frame.groupby([0, 1]).size(),
+            frame.apply(tuple, axis=1).value_counts(),
+        ):
+            self.assert_close(compute_kappa(counts), (0.4, 0.7, 0.5))
+        study = pd.DataFrame(zip(*expand(STUDY_TABLE))).value_counts()
+        self.assertEqual(agreement_from_table(study).matrix, STUDY_TABLE)
+
+    def test_four_counts_in_a_tables_order_are_taken_by_position(self):
+        for rows, cols in [("yn", "yn"), ("yn", "+-")]:
+            counts = pd.Series([20, 5, 10, 15], pd.MultiIndex.from_product([[*rows], [*cols]]))
+            result = agreement_from_table(counts, labels=["p", "q"])
+            self.assertEqual((result.labels, result.matrix), (["p", "q"], [[20, 5], [10, 15]]))
+
+    def test_a_frame_of_ratings_is_shown_the_call(self):
+        words = pd.DataFrame({"a": ["y", "n", "n"], "b": ["y", "n", "y"]})
+        for function in (compute_kappa, get_categories, partial(compose_confusion_matrix, "y")):
+            for frame in (words, (words == "y") * 1, pd.DataFrame([[1, 1], [0, 1], [0, 0]])):
+                with self.refuses(r"agreement\(frame.a, frame.b\)"):
+                    function(frame)
 
     def test_a_series_gives_its_raters_name(self):
         frame = pd.DataFrame({"Ann": [1, 2], 0: [1, 2]})

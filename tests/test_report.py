@@ -86,6 +86,12 @@ class Report(Case):
         self.assertIn("&lt;script&gt;", result._repr_html_())
         self.assertNotIn("\x1b", repr(result))
 
+    def test_a_notebook_ends_with_the_notices(self):
+        result = agreement(["<b>", "<B>", None], ["<b>", "<B>", "<b>"])
+        self.assertRegex(repr(result), r"\n\nNotice: skipped 1 item.*\nNotice: .*'<B>'.*\Z")
+        self.assertRegex(result._repr_html_(), "</table><p>Notice: skipped.*&lt;B&gt;.*</p></div>")
+        self.assertNotIn("Notice", run(STUDY, "--report", "--missing", "x")[1])
+
     def test_an_estimate(self):
         estimate = agreement_from_table([[20, 5], [10, 15]]).overall
         self.assertEqual(repr(estimate), "Estimate(kappa=0.400, observed=0.700, expected=0.500)")

@@ -5,7 +5,7 @@ import pickle
 import sqlite3
 from contextlib import closing
 
-from kappa import KappaWarning, agreement
+from kappa import KappaWarning, agreement, compute_kappa
 from tests.support import STUDY_TABLE, Case, expand
 
 
@@ -13,6 +13,21 @@ class Sequences(Case):
     def test_any_iterables_are_paired_by_position(self):
         result = agreement(iter([(1, 2), (1, 2), 7]), (x for x in [(1, 2), 7, 7]))
         self.assertEqual((result.labels, result.matrix), ([(1, 2), 7], [[1, 1], [0, 1]]))
+
+    def test_compute_kappa_takes_them_too(self):
+        self.assert_close(compute_kappa(*expand([[20, 5], [10, 15]])), (0.4, 0.7, 0.5))
+        self.assertAlmostEqual(compute_kappa(*expand(STUDY_TABLE), weights="linear")[0], 0.37973055)
+        # Fleiss: the items agree in 3, 1 and 3 of their 3 pairs; the labels have 5 and 4 ratings.
+        result = compute_kappa([1, 1, 2], [1, 1, 2], [1, 2, 2])
+        self.assert_close(result, (22 / 40, 7 / 9, 41 / 81))
+
+    def test_the_overall_kappa_is_at_hand(self):
+        self.assertAlmostEqual(agreement(*expand(STUDY_TABLE)).kappa, 0.20794246)
+
+    def test_the_rows_of_a_table_get_a_notice(self):
+        with self.assertWarnsRegex(KappaWarning, "agreement_from_table"):
+            compute_kappa([30, 10], [10, 30])
+        self.assert_notices(agreement([30, 10] * 2, [10, 30] * 2))
 
     def test_no_label_is_altered(self):
         self.assertEqual(agreement([" a", "3.0"], ["a", "3"]).labels, [" a", "3", "3.0", "a"])

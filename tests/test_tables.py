@@ -1,6 +1,7 @@
 """compute_kappa and agreement_from_table on plain tables, and the two pair helpers."""
 
 import math
+import warnings
 from decimal import Decimal
 from fractions import Fraction
 
@@ -48,6 +49,22 @@ class Tables(Case):
         self.assertEqual((result.matrix, result.notices), (STUDY_TABLE, []))
         self.assertEqual(figures(result.by_category["Certain"]), compute_kappa([38, 6, 46, 59]))
 
+    def test_totals_and_shares_of_rows_get_a_notice(self):
+        for table, notice in [
+            ([[20, 5, 25], [10, 15, 25], [30, 20, 50]], "totals"),
+            ([[0.4, 0.1, 0.5], [0.2, 0.3, 0.5], [0.6, 0.4, 1]], "totals"),
+            ([[0.8, 0.2], [0.4, 0.6]], "normalised"),
+            ([0.67, 0.25, 0.33, 0.75], "normalised"),
+            ([[0.8, 0.2, 0], [0.33, 0.33, 0.33], [0, 0, 0]], "normalised"),
+        ]:
+            with self.subTest(table), self.assertWarnsRegex(KappaWarning, notice):
+                compute_kappa(table)
+
+    def test_ordinary_tables_get_none(self):
+        warnings.simplefilter("error")
+        for table, expected in [([[5, 5], [5, 5]], 0), ([1, 0, 0, 1], 1), ([0.5, 0.5, 0, 0], 0)]:
+            self.assertEqual(compute_kappa(table)[0], expected)
+
     def test_bad_tables(self):
         for table, cause in [
             ([], "no items"),
@@ -68,6 +85,7 @@ class Tables(Case):
             (None, "sequence"),
             ([1e-200, 0, 0, 1e-200], "scale them"),
             ([10**400, 0, 0, 10**400], "scale them"),
+            ([[10**400] * 3] * 3, "scale them"),
             ([10**20, 1, 1, 1], "floating point"),
         ]:
             with self.subTest(table), self.refuses(cause):
