@@ -29,6 +29,7 @@ Bad input raises KappaError. What is skipped or looks wrong gets a notice, as a 
 from __future__ import annotations
 
 import csv
+import errno
 import io
 import math
 import os
@@ -322,6 +323,7 @@ class Agreement:
             "confidence": float(confidence),
             "interval_method": interval_method,
             "overall": overall,
+            "exact_agreement": sum(self._tally.agreed) / self.n,
             "by_category": by_category,
             "by_pair": by_pair,
             "matrix": list(map(list, self.matrix)) if has_matrix else None,
@@ -2637,6 +2639,7 @@ def _scored_items(kept: _Kept, label_of: dict[str, str], study: _Study) -> Itera
 _Facts = dict[str, Any]  # what Agreement.to_dict returns
 
 _CONTROL = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"  # with line and direction controls
+_BEFORE_A_FORMULA = '(^|;)(?=[ "]*[-=+@\\uff0d\\uff1d\\uff0b\\uff20])'  # in full width too
 _REPORT_COLUMNS = 80
 _REPORT_MATRIX_LABELS = 12
 _MATRIX_TITLE = "Confusion matrix: rows are the first rater, columns the second"
@@ -2746,8 +2749,11 @@ def _summary(facts: _Facts) -> Iterator[str]:
     if facts["coefficient"] == "cohen":
         tiny = p_value is not None and p_value < 1e-4
         lines["p-value (kappa = 0)"] = "< 0.0001" if tiny else _fixed(p_value, 4)
-    lines["Observed agreement"] = _fixed(overall["observed"], 3)
-    lines["Expected agreement"] = _fixed(overall["expected"], 3)
+    observed, expected = _fixed(overall["observed"], 3), _fixed(overall["expected"], 3)
+    if facts["weights"]:  # partial credit is easily mistaken for how often the raters agreed
+        observed = f"weighted {observed}, exact {_fixed(facts['exact_agreement'], 3)}"
+        expected = f"weighted {expected}"
+    lines["Observed agreement"], lines["Expected agreement"] = observed, expected
     if kappa is not None and title.endswith("kappa"):
         lines["Band"] = f"{_band(kappa)}, by Landis and Koch's convention"
     return (f"{name:<20} {text}" for name, text in lines.items())
@@ -2839,9 +2845,13 @@ def _html(facts: _Facts) -> str:
 
 
 def _spreadsheet_cell(value: object) -> str:
-    """Return text that a spreadsheet will not run as a formula."""
+    """Return text that a spreadsheet will not run as a formula, even if it splits cells at ";".
+
+    >>> [_spreadsheet_cell(text) for text in ["=1+2", "x;=1+2", "-1"]]
+    ["'=1+2", "x;'=1+2", '-1']
+    """
     text = _escaped(value)
-    return "'" + text if text.startswith(("=", "+", "-", "@")) and _number(text) is None else text
+    return text if _number(text) is not None else re.sub(_BEFORE_A_FORMULA, r"\1'", text)
 
 
 def _disagreement_lines(items: Iterable[_Scored], raters: list[str], heads: list[str]) -> list[str]:
@@ -2866,7 +2876,8 @@ def _differ(ratings: Iterable[_Label]) -> bool:
 _USAGE = "kappa.py [options] FILE..."
 _DESCRIPTION = """\
 Print Cohen's kappa for each category. FILE is a CSV file, or - for standard
-input, with one row per item: identifier, first rater's label, second's."""
+input, with one row per item: identifier, first rater's label, second's.
+For more raters or another layout, see --raters, --long and --join."""
 _EXAMPLES = """\
 examples:
   kappa.py ratings.csv
@@ -2934,17 +2945,24 @@ def _argument_parser() -> Any:
     return parser
 
 
-def _write(stream: TextIO, lines: Iterable[str]) -> None:
-    """Write all the lines or none, with escapes for what the terminal cannot encode."""
+def _write(stream: TextIO | None, lines: Iterable[str]) -> bool:
+    """Write all the lines or none. Return whether the stream's encoding forced any escapes.
+
+    A stream that is closed, or that nobody reads any more, is no error.
+    """
+    if stream is None or getattr(stream, "closed", False):
+        return False
     encoding = stream.encoding or "utf-8"
     text = "".join(f"{line}\n" for line in lines)
+    written = text.encode(encoding, "backslashreplace").decode(encoding)
     try:
-        stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
+        stream.write(written)
         stream.flush()
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # Python flushes again at exit
-        if not isinstance(error, BrokenPipeError):
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # a closed pipe, and one on Windows
             raise KappaError(f"cannot write the result: {error.strerror}") from None
+    return written != text
 
 
 def _say(*messages: str) -> None:
@@ -3005,7 +3023,8 @@ def _run(argv: Sequence[str] | None) -> int:
     keep = _differ if args.disagreements else None
     study, items = _study_of_files(paths, options, args.labels, args.weights, keep)
     result = Agreement(study, args.weights, args.coefficient)
-    _write(sys.stdout, _output(args, options.shape, result, items))
+    if _write(sys.stdout, _output(args, options.shape, result, items)):
+        _say("some characters are escaped, as the output's encoding lacks them; set PYTHONUTF8=1")
     _say(*result.notices)
     return _gate(result, args.min_kappa)
 
@@ -3015,10 +3034,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return _run(argv)
     except KappaError as error:
-        _say(f"error: {error}")
-        return 1
+        problem = str(error)
+    except MemoryError:  # said below, once the memory is free again
+        problem = "out of memory; let a database count the ratings, as in the README's SQL recipe"
     except KeyboardInterrupt:
         return 130
+    _say(f"error: {problem}")
+    return 1
 
 
 if __name__ == "__main__":

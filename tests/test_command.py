@@ -1,10 +1,12 @@
 """The command: its classic output, streams and exit status."""
 
+import errno
 import os
 import shutil
 import subprocess
 import sys
 import unittest
+from functools import partial
 from unittest import mock
 
 import kappa
@@ -72,6 +74,17 @@ class Command(FileCase):
         with mock.patch("builtins.open", side_effect=KeyboardInterrupt):
             self.assertEqual(run(STUDY), (130, "", ""))
 
+    def test_out_of_memory(self):
+        with mock.patch("builtins.open", side_effect=MemoryError):
+            status, out, err = run(STUDY)
+        self.assertEqual((status, out), (1, ""))
+        self.assertRegex(err, r"\Akappa.py: error: out of memory.*\n\Z")
+
+    def test_a_closed_pipe_on_windows(self):
+        with open(self.folder / "pipe", "w") as pipe, mock.patch("sys.stdout", pipe):
+            pipe.write = mock.Mock(side_effect=OSError(errno.EINVAL, "Invalid argument"))
+            self.assertEqual(kappa.main([str(STUDY)]), 0)
+
 
 class RealProcess(FileCase):
     def launch(self, *args, **options):
@@ -89,7 +102,17 @@ class RealProcess(FileCase):
     def test_an_ascii_terminal(self):
         ascii_only = {**os.environ, "PYTHONIOENCODING": "ascii"}
         _, out, err = self.launch(self.file("1,\xe9,\xe9\n2,a,a\n"), env=ascii_only)
-        self.assertEqual((out.splitlines()[0], err), (r"Extant categories: a, \xe9", ""))
+        self.assertEqual(out.splitlines()[0], r"Extant categories: a, \xe9")
+        self.assertRegex(err, r"\Akappa.py: .*escaped.*PYTHONUTF8=1\n\Z")
+        self.assertEqual(self.launch(STUDY, env=ascii_only), (0, CLASSIC, ""))
+
+    @unittest.skipUnless(os.name == "posix", "needs to close a stream before Python starts")
+    def test_closed_streams(self):
+        for arguments, status in [([STUDY], 0), ([STUDY, "--min-kappa", "0.9"], 3), (["gone"], 1)]:
+            for stream in (1, 2):
+                done = self.launch(*arguments, preexec_fn=partial(os.close, stream))
+                self.assertEqual(done[0], status)
+                self.assertNotIn("Traceback", done[2])
 
     @unittest.skipUnless(os.path.exists("/dev/full"), "needs a device that is always full")
     def test_a_failed_write(self):

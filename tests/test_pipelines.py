@@ -23,6 +23,7 @@ class Json(FileCase):
                 "weights": "linear",
                 "confidence": 0.9,
                 "interval_method": "wald",
+                "exact_agreement": 64 / 149,
                 "matrix": STUDY_TABLE,
                 "notices": [],
             },
@@ -40,6 +41,10 @@ class Json(FileCase):
         self.assertIsNone(printed["overall"]["kappa"])
         self.assertEqual(printed["overall"]["interval"], [None, None])
         self.assertEqual(err, f"kappa.py: {printed['notices'][0]}\n")
+
+    def test_exact_agreement_of_more_raters_is_over_their_pairs(self):
+        result = agreement([1, 1], [1, 2], [1, 2], weights="linear", coefficient="alpha")
+        self.assertAlmostEqual(result.to_dict()["exact_agreement"], 4 / 6)
 
     def test_any_label_survives(self):
         labels = [1, "1", (2, 3), math.inf]
@@ -78,6 +83,15 @@ class Disagreements(FileCase):
         content = "a1,-1,+2.5\n@a2,=1+1,-x\n+a3,\t=A1,\x1b\n"
         expected = ["1,a1,-1,+2.5", "2,'@a2,'=1+1,'-x", r"3,'+a3,'=A1,\x1b"]
         self.assertEqual(self.listed(content, "--no-header"), expected)
+
+    def test_formulas_in_full_width_or_after_a_semicolon(self):
+        for cell, safe in [
+            ("x;=1+2;@A1", "x;'=1+2;'@A1"),
+            ("x; -A1", "x;' -A1"),
+            ("x;y=1", "x;y=1"),
+            *((f"{sign}A1", f"'{sign}A1") for sign in "\uff1d\uff0b\uff0d\uff20"),
+        ]:
+            self.assertEqual(self.listed(f"1,a,a\n2,a,{cell}\n"), [f"2,2,a,{safe}"])
 
 
 class Gate(FileCase):

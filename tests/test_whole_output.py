@@ -32,8 +32,8 @@ Weighting            linear
 90% interval         0.117 to 0.639 (add-one)
 Standard error       0.144
 p-value (kappa = 0)  0.0101
-Observed agreement   0.741
-Expected agreement   0.579
+Observed agreement   weighted 0.741, exact 0.556
+Expected agreement   weighted 0.579
 Band                 fair, by Landis and Koch's convention
 
 Category  Kappa     90% interval   Observed  Expected  Both  First  Second
@@ -79,6 +79,7 @@ class WholeOutput(FileCase):
             "confidence": 0.9,
             "interval_method": "add-one",
             "overall": {"small_counts": False},
+            "exact_agreement": 15 / 27,
             "by_category": {
                 "0": {"small_counts": False, "counts": [7, 4, 3, 13]},
                 "1": {"small_counts": False, "counts": [5, 4, 6, 12]},
