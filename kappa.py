@@ -30,6 +30,7 @@ from __future__ import annotations
 
 import csv
 import errno
+import gc
 import io
 import math
 import os
@@ -42,17 +43,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import (
-    chain,
-    combinations,
-    compress,
-    dropwhile,
-    groupby,
-    islice,
-    permutations,
-    product,
-    starmap,
-)
+from itertools import chain, combinations, compress, dropwhile, islice, permutations, product
 from operator import itemgetter
 from typing import Any, NamedTuple, NoReturn, Optional, TextIO, Union
 
@@ -301,11 +292,10 @@ class Agreement:
         labels, how = self._study.labels, (confidence, interval_method)
         overall = self.overall._to_dict(*how)
         two = len(self.raters) == 2
+        categories = zip(_label_names(labels), self.by_category.values())
         by_category = {
             name: {**estimate._to_dict(*how), "counts": self._table.two_by_two(i) if two else None}
-            for i, (name, estimate) in enumerate(
-                zip(_label_names(labels), self.by_category.values())
-            )
+            for i, (name, estimate) in enumerate(categories)
         }
         has_matrix = two and len(labels) <= _MAX_GRID_LABELS
         by_pair = None
@@ -483,9 +473,7 @@ def _arrange(
     scored, _ = _translate(counts, position)
     unlisted = [label for label in found if label not in position]
     if not any(scored.values()):
-        raise KappaError(
-            f"nothing to score: every item has a label not in --labels: {_listing(unlisted)}"
-        )
+        raise KappaError(f"nothing to score: --labels lacks {_listing(unlisted)}")
     uses = _uses_by_rater(scored, order)
     notices = [
         *notices,
@@ -1336,9 +1324,7 @@ def _unlisted_notice(
 ) -> Iterator[str]:
     """Count what --labels left out. Of more than two raters, an item may lose only a rating."""
     gone = set(unlisted)
-    losses = [
-        count * sum(map(gone.__contains__, item[1])) for item, count in before.items() if gone
-    ]
+    losses = [n * sum(map(gone.__contains__, item[1])) for item, n in before.items() if gone]
     if any(losses):
         lost = _plural(sum(before.values()) - sum(after.values()), "item")
         if raters > 2:
@@ -1726,6 +1712,19 @@ def _kind(cell: str) -> str:
     return cell and ("digits" if re.search(r"\d", cell) else "words")
 
 
+def _rated_rows(entries: list[_Entry], missing: Sequence[str], ignore_case: bool) -> list[_Entry]:
+    """Return each row that is scored, once and without its gaps, which are no sign of anything."""
+    absent = {_canonical(text, ignore_case) for text in ["", *missing]}
+    texts = {text for entry in entries for text in entry.ratings if not _is_no_answer(text)}
+    real = {text for text in texts if _canonical(text, ignore_case) not in absent}
+    by_line = {}
+    for entry in entries:
+        ratings = tuple(filter(real.__contains__, entry.ratings))
+        if len(ratings) >= min(len(entry.ratings), 2):
+            by_line[entry.line] = entry._replace(ratings=ratings)
+    return list(by_line.values())
+
+
 def _stray_rows(rows: list[_Entry], header: _Entry | None) -> Iterator[_Entry]:
     """A row is no item if it shows two signs: it sums up, it repeats the header, its labels are
     its own, or its digits and blanks stand where hardly any other row has them.
@@ -1815,7 +1814,7 @@ def _identifier_is_rater(rows: list[_Entry]) -> bool:
     identifiers = [row.identifier for row in rows]
     are_labels = sum(each in labels for each in identifiers) >= 0.8 * len(rows) >= 3
     agree = sum(row.identifier == row.ratings[0] for row in rows) > 0.6 * len(rows)
-    runs = sum(1 for _ in groupby(identifiers))
+    runs = 1 + sum(one != other for one, other in zip(identifiers, identifiers[1:]))
     return are_labels and (agree or len(set(identifiers)) <= 0.7 * runs)
 
 
@@ -1849,6 +1848,18 @@ def _swallowed_rows(text: str, delimiter: str, width: int, labels: Set[str]) -> 
     return sum(not labels.isdisjoint(map(str.strip, cells)) for cells in wide) >= 2
 
 
+def _row_doubt(
+    cells: list[str], delimiter: str, usual: int, width: int, labels: Set[str]
+) -> str | None:
+    """Say what looks wrong about how a row was cut into cells, given what the sample was like."""
+    text = delimiter.join(cells)
+    if "\n" in text and _swallowed_rows(text, delimiter, usual, labels):
+        return "a cell seems to hold whole rows, which are not scored; look for stray quotes"
+    if delimiter == " " and 1 < len(cells) < max(usual, width):
+        return "a cell is missing, and spaces cannot show which; mark it NA, and use --missing NA"
+    return None
+
+
 # === Reading ===
 #
 #     text -> blocks -> sample -> layout      every guess is made here, once
@@ -1878,6 +1889,7 @@ _SHAPES = {
     "long": "ITEM,RATER,LABEL",
     "join": "ITEM,LABEL",
 }
+_FLAGS_FOR_COLUMNS = "--columns ID,A,B (two raters), --raters A,B,C or --long ITEM,RATER,LABEL"
 
 _Path = Optional[str]  # None is standard input
 _Choices = Optional[Iterable[Union[str, int]]]  # of columns, by name or number
@@ -2098,13 +2110,14 @@ def _rows(
     A row that is too long, or a quote that stays open, is an error. What only looks wrong about
     a row goes into `doubts`, with the first line that raised it.
     """
-    delimiter, start, usual, width, columns, _ = layout
+    delimiter, start, usual, width, columns, labels = layout
     last = max(chain(*columns), default=0)
     plain_length = -1  # below `start`, a filled one-line row of this length needs no closer look
     done = 0  # how many of the reader's lines have become rows
     origin = 1  # what to add to that for the next row's line, as blocks may be left out
 
     def texts() -> Iterator[Iterable[str]]:
+        """Feed the reader, and notice if it asks for more in the middle of a row."""
         nonlocal origin
         for first_line, text in blocks:
             origin = first_line - reader.line_num
@@ -2131,22 +2144,12 @@ def _rows(
                     f"line {line}: {len(cells):,} cells, expected {width}; "
                     f"put quotes around a cell that contains {delimiter!r}"
                 )
-            if doubt := _row_doubt(cells, layout):
+            if doubt := _row_doubt(cells, delimiter, usual, width, labels):
                 doubts.setdefault(doubt, line)
             yield line, cells + [""] * (width - len(cells))
     except csv.Error:
         problem = f"a cell has over {_MAX_CHARACTERS:,} characters; look for an unclosed quote"
         raise _QuoteError(f"line {origin + done}: {problem}") from None
-
-
-def _row_doubt(cells: list[str], layout: _Layout) -> str | None:
-    """Say what looks wrong about how a row was cut into cells, if anything."""
-    text = layout.delimiter.join(cells)
-    if "\n" in text and _swallowed_rows(text, layout.delimiter, layout.usual, layout.labels):
-        return "a cell seems to hold whole rows, which are not scored; look for stray quotes"
-    if layout.delimiter == " " and 1 < len(cells) < max(layout.usual, layout.width):
-        return "a cell is missing, and spaces cannot show which; mark it NA, and use --missing NA"
-    return None
 
 
 # --- Layout: every guess, made once, from the sample ---
@@ -2328,11 +2331,8 @@ def _lay_out(sample: _Sample, options: _Options) -> tuple[_Layout, _Head]:
     table = _below_titles(rows, width, names)
     columns = _choose_columns(options, table[0], width)
     entries = [columns.entry(*row) for row in table]
-    if (
-        options.header
-        and not names
-        and (short := _short_header(rows[: -len(table)], entries, width))
-    ):
+    above = rows[: -len(table)]
+    if options.header and not names and (short := _short_header(above, entries, width)):
         table, entries = [short, *table], [columns.entry(*short), *entries]
     place = 0 if names else _find_header(entries, options)
     top, header = table[place or 0], None
@@ -2343,13 +2343,9 @@ def _lay_out(sample: _Sample, options: _Options) -> tuple[_Layout, _Head]:
     if options.choices is not None:  # a column that is empty in the sample may be filled later
         width = max(width, usual, max(chain(*columns)) + 1)
     elif width > _plain_width(options.shape):
-        flags = (
-            "--columns ID,A,B for two raters, --raters A,B,C for more, or --long ITEM,RATER,LABEL"
-        )
-        flags = "--join ITEM,LABEL" if options.shape == "join" else flags
-        raise KappaError(
-            f"it has {width:,} columns: {_menu(top)}; choose by name or number: {flags}"
-        )
+        flags = "--join ITEM,LABEL" if options.shape == "join" else _FLAGS_FOR_COLUMNS
+        advice = f"choose by name or number: {flags}"
+        raise KappaError(f"it has {width:,} columns: {_menu(top)}; {advice}")
     titles = [delimiter.join(row.cells[: _extent(row)]) for row in rows if row.line < top.line]
     labels = {label for entry in entries for label in entry.ratings if label}
     layout = _Layout(delimiter, top.line + bool(header), usual, width, columns, labels)
@@ -2361,7 +2357,9 @@ def _start_reading(
 ) -> tuple[_Layout, _Head, Iterator[_Block]]:
     """Sample a file with each delimiter, and lay it out. Return its blocks from the start too."""
     seen: list[_Block] = []
-    samples = [_sample(_replay(seen, blocks), each) for each in options.delimiters]
+    samples = [_sample(_replay(seen, blocks), options.delimiters[0])]
+    if _fit(samples[0]) != (1, True):  # no other could beat that
+        samples += [_sample(_replay(seen, blocks), each) for each in options.delimiters[1:]]
     layout, head = _lay_out(max(samples, key=_fit), options)
     return layout, head, chain(seen, blocks)
 
@@ -2379,6 +2377,17 @@ class _Seen:
         self.count = 1
 
 
+def _without_needless_quotes(text: str, delimiter: str) -> str:
+    r"""Take the quotes off lines where every cell has them, and no cell needs them.
+
+    >>> _without_needless_quotes('"1","a"\n', ","), _without_needless_quotes('"1,2","a"\n', ",")
+    ('1,a\n', '"1,2","a"\n')
+    """
+    bare = text.replace('"', "")
+    quoted_again = '"' + bare.replace(delimiter, f'"{delimiter}"').replace("\n", '"\n"')
+    return bare if quoted_again == text + '"' else text
+
+
 def _shortcut(
     blocks: Iterator[_Block], delimiter: str, seen: dict[tuple[str, ...], _Seen]
 ) -> Iterator[_Block]:
@@ -2391,11 +2400,11 @@ def _shortcut(
     known: dict[str, _Seen] = {}  # by how a line ends
     learned = 0
     for line, text in blocks:
-        if '"' in text:  # from here on, a line need not be a row
-            yield line, text
-            yield from blocks
+        bare = _without_needless_quotes(text, delimiter) if '"' in text else text
+        if '"' in bare:  # from here on, a line need not be a row
+            yield from chain([(line, text)], blocks)
             return
-        endings = Counter(endings_of(text))
+        endings = Counter(endings_of(bare))
         if endings.keys() <= known.keys() and sum(endings.values()) == text.count("\n"):
             for ending, times in endings.items():
                 known[ending].count += times
@@ -2427,21 +2436,13 @@ class _Spellings:
 
 
 def _file_notices(
-    head: _Head, novel: Iterable[_Entry], doubts: dict[str, int], options: _Options
+    head: _Head, columns: _Columns, spellings: _Spellings, doubts: dict[str, int], options: _Options
 ) -> Iterator[str]:
     """Yield what the checks say of a file's sample, and of the rows that brought a new label."""
-    absent = {_canonical(text, options.ignore_case) for text in ["", *options.missing]}
-    rated: dict[int, _Entry] = {}  # by line. A gap is no sign of anything, so it is taken out.
-    for entry in chain(head.entries, novel):
-        given = [
-            text
-            for text in entry.ratings
-            if _canonical(text, options.ignore_case) not in absent and not _is_no_answer(text)
-        ]
-        if len(given) >= min(len(entry.ratings), 2):
-            rated[entry.line] = entry._replace(ratings=tuple(given))
+    entries = [*head.entries, *(columns.entry(*row) for row in spellings.rows)]
+    rated = _rated_rows(entries, options.missing, options.ignore_case)
     yield from _head_notices(head, options.shape)
-    yield from _stray_row_notices(head, list(rated.values()), options.ignore_case)
+    yield from _stray_row_notices(head, rated, options.ignore_case)
     if head.entries and options.shape in ("columns", "raters"):
         yield from _shape_notice(head.entries, head.header, options.shape)
     yield from (f"line {line}: {doubt}" for doubt, line in doubts.items())
@@ -2472,7 +2473,7 @@ def _count_file(path: _Path, options: _Options, keep: _Keep | None) -> _Raw:
             if keep and keep(ratings):
                 identifier = ", ".join([cells[index].strip() for index in columns.identifier])
                 kept.append((line, identifier, (raters, tuple(map(sys.intern, ratings)))))
-    notices = list(_file_notices(head, starmap(columns.entry, spellings.rows), doubts, options))
+    notices = list(_file_notices(head, columns, spellings, doubts, options))
     counts: _Counts = {(raters, ratings): each.count for ratings, each in seen.items()}
     places = dict(zip(counts, (each.line for each in seen.values())))
     return _Raw(raters, counts, places, kept, notices)
@@ -2509,10 +2510,8 @@ def _single_ratings(
         if rater and all(item):
             yield line, item, rater, spelling
         elif spelling:
-            lacking = "item" if rater else "rater"
-            raise KappaError(
-                f"line {line}: a rating with a blank {lacking}; fill it in on every row"
-            )
+            blank = "item" if rater else "rater"
+            raise KappaError(f"line {line}: a rating with a blank {blank}; fill it in on every row")
 
 
 def _add_rating(
@@ -2551,9 +2550,7 @@ def _gather_files(paths: Sequence[_Path], options: _Options, keep: _Keep | None)
         with _reading(path, options.encoding) as blocks:
             layout, head, blocks = _start_reading(blocks, options)
             rows, columns = _rows(blocks, layout, doubts), layout.columns
-            for line, item, rater, spelling in _single_ratings(
-                rows, columns, file_rater, spellings
-            ):
+            for line, item, rater, text in _single_ratings(rows, columns, file_rater, spellings):
                 if (room := room - 1) < 0:
                     raise KappaError(
                         f"line {line}: over {_MAX_GATHERED_RATINGS:,} ratings to match by item; "
@@ -2561,10 +2558,10 @@ def _gather_files(paths: Sequence[_Path], options: _Options, keep: _Keep | None)
                     )
                 first_item.setdefault(rater, item)
                 _, ratings = items.setdefault(item, (line, {}))
-                if not _add_rating(ratings, line, item, rater, spelling, options):
+                if not _add_rating(ratings, line, item, rater, text, options):
                     repeats.append(line)
-        novel = starmap(columns.entry, spellings.rows)
-        for notice in [*_file_notices(head, novel, doubts, options), *_repeat_notice(repeats)]:
+        suspicions = _file_notices(head, columns, spellings, doubts, options)
+        for notice in [*suspicions, *_repeat_notice(repeats)]:
             files_with[notice].append(path)
 
     if all(len(ratings) < 2 for _, ratings in items.values()):
@@ -2573,9 +2570,8 @@ def _gather_files(paths: Sequence[_Path], options: _Options, keep: _Keep | None)
         raise KappaError(_about(paths, problem))
     several = len(paths) > 1
     notices = [_about(files, text) if several else text for text, files in files_with.items()]
-    return _count_gathered(
-        items, file_raters if several else list(first_item), notices, several, keep
-    )
+    raters = file_raters if several else list(first_item)
+    return _count_gathered(items, raters, notices, several, keep)
 
 
 def _count_gathered(
@@ -2895,6 +2891,8 @@ def _argument_parser() -> Any:
     import argparse
 
     class Parser(argparse.ArgumentParser):
+        """The usual parser, but for its errors."""
+
         def error(self, message: str) -> NoReturn:
             """Exit with 1 like any other error, and not with argparse's 2."""
             self.exit(1, f"usage: {_USAGE}\nkappa.py: error: {_escaped(message)}; see --help\n")
@@ -2923,11 +2921,7 @@ def _argument_parser() -> Any:
     add("--overall", action="store_true", help="add the kappa of all categories together")
     add("--coefficient", choices=_COEFFICIENTS, help="default: cohen for two raters, else fleiss")
     add("--weights", choices=_POWERS, help="give near misses partial credit; implies --overall")
-    add(
-        "--labels",
-        metavar="A,B,C",
-        help="the labels to score, in order; for a scale from below zero, write --labels=-1,0,1",
-    )
+    add("--labels", metavar="A,B,C", help="the labels, in order; from below 0, --labels=-1,0,1")
 
     output = parser.add_argument_group("output")
     add = output.add_mutually_exclusive_group().add_argument
@@ -3011,15 +3005,9 @@ def _run(argv: Sequence[str] | None) -> int:
         raise KappaError(f"--min-kappa must be between -1 and 1, such as 0.6, not {args.min_kappa}")
 
     paths = [None if name == "-" else name for name in args.files]
-    how = (
-        args.header,
-        args.delimiter,
-        args.encoding,
-        args.missing,
-        args.keep_blank,
-        args.ignore_case,
-    )
-    options = _options(len(paths), *how, args.columns, args.raters, args.long, args.join)
+    text = args.header, args.delimiter, args.encoding
+    ratings = args.missing, args.keep_blank, args.ignore_case
+    options = _options(len(paths), *text, *ratings, args.columns, args.raters, args.long, args.join)
     keep = _differ if args.disagreements else None
     study, items = _study_of_files(paths, options, args.labels, args.weights, keep)
     result = Agreement(study, args.weights, args.coefficient)
@@ -3044,4 +3032,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    status = main()
+    if hasattr(gc, "freeze"):
+        gc.freeze()  # Python's search for garbage on the way out takes a tenth of a small run
+    sys.exit(status)

@@ -10,13 +10,14 @@ ODD_LINES = [
     *["", ",,", "7,,", "7,yes,", "7", "7,yes", ",yes,no", "7, yes,no", "7,Yes,no", "7,NA,no"],
     *["7,yes,no,", "7,yes,no,no", "id,first,second", "Total,12,9", "7\x0c,yes,no", "7;yes;no"],
     *['"7,8",yes,no', '"7\n8,yes,no\n9",yes,no', '7,"yes,no', '7,"yes","no"'],
+    *['"7","yes,no"', '"7,yes","no"', '"7"," yes","no"', '"","",""', '"7","""yes""","no"', '"7","'],
 ]
 FLAGS = [[], [], ["--keep-blank"], ["--missing", "NA"], ["--columns", "2,3"], ["--columns", "3,2"]]
 
 
 def draw_file(rng):
     pairs = [rng.choices(["yes", "no"], k=2) for _ in range(rng.randint(5, 120))]
-    lines = rows(pairs=pairs).splitlines()
+    lines = rows(rng.choice(["{i},{a},{b}\n", '"{i}","{a}","{b}"\n']), pairs).splitlines()
     for line in rng.choices(ODD_LINES, k=rng.choice([0, 1, 3])) * rng.choice([1, 4]):
         lines.insert(rng.randint(0, len(lines)), line)
     top = rng.choice([[], ["id,first,second"], ["Pilot"] * 9 + ["id,first,second"]])
@@ -35,9 +36,9 @@ class Shortcut(FileCase):
                 taken -= 1
                 yield block
 
-        for _ in range(250):
+        for _ in range(400):
             text = draw_file(rng)
-            spaces = ["--delimiter", " "] if "1 " in text else []
+            spaces = ["--delimiter", " "] if "1 " in text.replace('"', "") else []
             args = [self.file(text), "--json", *rng.choice(FLAGS), *spaces]
             with mock.patch.multiple(kappa, _SAMPLE_LINES=14, _shortcut=lambda blocks, *_: blocks):
                 plain = run(*args)
