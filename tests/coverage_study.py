@@ -1,7 +1,26 @@
 """Measure how often each 95% interval holds the true kappa, in simulated studies.
 
 Run `python3 tests/coverage_study.py`. It is seeded, takes a few minutes, and exits with 1 if
-add-one falls below its target in any scenario.
+add-one covers less than 90% in any scenario of the first or the third kind below.
+
+Each scenario draws 2,000 studies. "Unmarked" is wald where the report does not call it unreliable.
+
+- Two raters, 320 scenarios: 20 to 300 items, kappa 0.2 to 0.9, and 2 to 5 labels from balanced to
+  95:5, with and without weights.
+- Opposite ends, 16 scenarios: five grades with quadratic weights, and 0.5% to 5% of the items
+  rated at opposite ends of the scale. A small study often has none, so there is no target.
+- Three raters, 180 scenarios: 20 to 200 items, kappa 0.2 to 0.9, and the four other coefficients.
+
+    scenarios       interval   worst coverage   mean coverage   mean width
+    two raters      wald                11.0%           81.1%         0.36
+                    unmarked            82.2%           94.6%         0.34
+                    add-one             92.0%           96.6%         0.49
+    opposite ends   wald                54.1%           78.2%         0.21
+                    unmarked            64.6%           83.4%         0.23
+                    add-one             86.8%           95.5%         0.27
+    three raters    wald                18.8%           81.8%         0.25
+                    unmarked            89.9%           94.6%         0.25
+                    add-one             91.5%           97.6%         0.37
 """
 
 import itertools

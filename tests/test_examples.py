@@ -7,7 +7,7 @@ import re
 import shlex
 
 import kappa
-from tests.support import ROOT, Case, run
+from tests.support import ROOT, STUDY, Case, run
 
 
 def readme_blocks(language):
@@ -47,5 +47,10 @@ class Examples(Case):
         for block in blocks:
             command, shown = block.split("\n", 1)
             status, out, err = run(*shlex.split(command.removeprefix("$ python3 kappa.py")))
-            self.assertEqual((status, err), (0, ""))
-            self.assertTrue(doctest.OutputChecker().check_output(shown, out, doctest.ELLIPSIS), out)
+            self.assertEqual((status, err.count("\n")), (0, shown.count("kappa.py: ")))
+            matches = doctest.OutputChecker().check_output(shown, out + err, doctest.ELLIPSIS)
+            self.assertTrue(matches, out + err)
+
+    def test_readme_input(self):
+        (shown,) = readme_blocks("csv")
+        self.assertEqual(STUDY.read_text(encoding="utf-8")[: len(shown)], shown)
