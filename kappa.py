@@ -28,6 +28,7 @@ Bad input raises KappaError. What is skipped or looks wrong gets a notice, as a 
 
 from __future__ import annotations
 
+import atexit
 import csv
 import errno
 import gc
@@ -437,16 +438,19 @@ def _study_of_files(
 ) -> tuple[_Study, Iterator[_Scored]]:
     """Make a study of files. Also return each scored item whose raw ratings `keep` accepts."""
     listed = [] if labels is None else _option_values(labels, "labels")
-    if options.shape in ("long", "join"):
-        raw = _gather_files(paths, options, keep)
-    else:
+    if side_by_side := options.shape in ("columns", "raters"):
         raw = _count_file(paths[0], options, keep)
-    label_of, listed, cleaning = _clean(_labels_in(raw.counts), listed, options)
-    rated, skipped = _translate(raw.counts, label_of)
+    else:
+        raw = _gather_files(paths, options, keep)
+    spellings = _labels_in(raw.counts)
+    label_of, listed, cleaning = _clean(spellings, listed, options)
+    is_clean = side_by_side and list(label_of.values()) == spellings  # so a pass can be spared
+    rated, skipped = (raw.counts, {}) if is_clean else _translate(raw.counts, label_of)
     if not rated:
         advice = f"if the ratings are in other columns, use --{options.shape}"
         raise KappaError(_about(paths, f"{_NO_ITEMS}; {advice}"))
-    notices = [*raw.notices, *cleaning, *_skipped_in_file_notice(skipped, raw.places)]
+    places = zip(raw.counts, raw.places)
+    notices = [*raw.notices, *cleaning, *_skipped_in_file_notice(skipped, places)]
     labels = None if labels is None else listed
     study = _arrange(raw.raters, rated, notices, labels, weights, from_file=True)
     return study, _scored_items(raw.kept, label_of, study)
@@ -720,13 +724,12 @@ def _without_missing(counts: _Counts) -> tuple[_Counts, _Counts]:
 
 def _uses_by_rater(counts: _Counts, labels: Sequence[_Label]) -> dict[str, dict[_Label, _Count]]:
     """Return how often each rater gave each label, from counts by position."""
-    uses: dict[str, dict[_Label, _Count]] = {}
+    uses: dict[str, dict[int, _Count]] = defaultdict(lambda: defaultdict(int))
     for item, count in counts.items():
         if count:
             for rater, position in zip(*item):
-                own, label = uses.setdefault(rater, {}), labels[position]
-                own[label] = own.get(label, 0) + count
-    return uses
+                uses[rater][position] += count
+    return {rater: {labels[at]: times for at, times in own.items()} for rater, own in uses.items()}
 
 
 def _pairs(study: _Study) -> Iterator[_Study]:
@@ -1309,12 +1312,12 @@ def _skipped_notice(skipped: _Counts, ending: str = "") -> Iterator[str]:
         yield f"skipped {_plural(items, 'item')} with a missing rating{ending}"
 
 
-def _skipped_in_file_notice(skipped: _Counts, places: Mapping[_Item, int | str]) -> Iterator[str]:
+def _skipped_in_file_notice(skipped: _Counts, places: Iterable[tuple[_Item, Any]]) -> Iterator[str]:
     """Count them, and give the first one's place: its line, or its identifier."""
     if skipped:
         blank = "" in map(str.strip, _labels_in(skipped))
         advice = "; --keep-blank counts blank as a category" if blank else ""
-        place = places[next(iter(skipped))]
+        place = next(place for item, place in places if item in skipped)
         first = f"on line {place}" if isinstance(place, int) else _quoted(place)
         yield from _skipped_notice(skipped, f" (first {first}){advice}")
 
@@ -1870,6 +1873,7 @@ _DELIMITERS = ",;\t|"  # the earlier one wins a tie
 _SAMPLE_LINES = 1_000
 _SAMPLE_CHARACTERS = 1_000_000
 _BLOCK_CHARACTERS = 65_536
+_SHORTCUT_ENDINGS = 20_000
 _CSV_LIMIT_LOCK = allocate_lock()  # the limit is process-wide; `threading` is slow to import
 
 _ENCODINGS = "name the file's own with --encoding, such as cp1252 or utf-16"
@@ -1961,7 +1965,7 @@ class _Raw(NamedTuple):
 
     raters: Sequence[str]
     counts: _Counts
-    places: Mapping[_Item, int | str]  # where each kind of item first appears
+    places: Sequence[int | str]  # where each kind of item in `counts` first appears
     kept: _Kept
     notices: list[str]
 
@@ -2401,7 +2405,8 @@ def _shortcut(
     learned = 0
     for line, text in blocks:
         bare = _without_needless_quotes(text, delimiter) if '"' in text else text
-        if '"' in bare:  # from here on, a line need not be a row
+        # After a quote, a line need not be a row. Among very many endings, few blocks are known.
+        if '"' in bare or len(known) > _SHORTCUT_ENDINGS:
             yield from chain([(line, text)], blocks)
             return
         endings = Counter(endings_of(bare))
@@ -2475,8 +2480,7 @@ def _count_file(path: _Path, options: _Options, keep: _Keep | None) -> _Raw:
                 kept.append((line, identifier, (raters, tuple(map(sys.intern, ratings)))))
     notices = list(_file_notices(head, columns, spellings, doubts, options))
     counts: _Counts = {(raters, ratings): each.count for ratings, each in seen.items()}
-    places = dict(zip(counts, (each.line for each in seen.values())))
-    return _Raw(raters, counts, places, kept, notices)
+    return _Raw(raters, counts, [each.line for each in seen.values()], kept, notices)
 
 
 # --- Gather: one row per rating, in one file or in a file per rater ---
@@ -2589,7 +2593,7 @@ def _count_gathered(
         places.setdefault(item, identifier if several else line)
         if keep and keep(item[1]):
             kept.append((line, identifier, item))
-    return _Raw(raters, counts, places, kept, notices)
+    return _Raw(raters, counts, list(places.values()), kept, notices)
 
 
 # --- Clean: from spellings to labels ---
@@ -3032,7 +3036,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 if __name__ == "__main__":
-    status = main()
-    if hasattr(gc, "freeze"):
-        gc.freeze()  # Python's search for garbage on the way out takes a tenth of a small run
-    sys.exit(status)
+    if sys.implementation.name == "cpython":  # its searches for garbage take a tenth of a run
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
+    sys.exit(main())
