@@ -447,7 +447,7 @@ def _study_of_files(
     is_clean = side_by_side and list(label_of.values()) == spellings  # so a pass can be spared
     rated, skipped = (raw.counts, {}) if is_clean else _translate(raw.counts, label_of)
     if not rated:
-        advice = f"if the ratings are in other columns, use --{options.shape}"
+        advice = f"if the ratings are in other columns, choose them with --{options.shape}"
         raise KappaError(_about(paths, f"{_NO_ITEMS}; {advice}"))
     places = zip(raw.counts, raw.places)
     notices = [*raw.notices, *cleaning, *_skipped_in_file_notice(skipped, places)]
@@ -1389,7 +1389,7 @@ def _label_notices(uses: list[dict[_Label, _Count]], from_file: bool) -> Iterato
     for own in uses:
         total.update(own)
     labels = sorted(total, key=str)
-    yield from _look_alike_notice(labels, from_file)
+    yield from _look_alike_notice(labels, "labels", from_file)
     yield from _no_rating_notice({label: total[label] for label in labels}, from_file)
     yield from _several_labels_notice([label for label in labels if isinstance(label, str)])
     yield from _wrong_column_notice(uses, from_file)
@@ -1426,18 +1426,18 @@ def _likeness(label: _Label) -> object:
     return str(label) if number is None else number
 
 
-def _look_alike_notice(labels: list[_Label], from_file: bool) -> Iterator[str]:
-    """Labels that look the same were probably meant to be."""
+def _look_alike_notice(names: list[_Label], what: str, has_flags: bool = False) -> Iterator[str]:
+    """Labels, or raters' names, that look the same were probably meant to be."""
     by_likeness: dict[object, list[_Label]] = {}
-    for label in labels:
-        by_likeness.setdefault(_likeness(label), []).append(label)
+    for name in names:
+        by_likeness.setdefault(_likeness(name), []).append(name)
     if groups := [group for group in by_likeness.values() if len(group) > 1]:
-        shown = [_first_few([_quoted(label) for label in group], 4, " and ") for group in groups]
-        texts = [label for group in groups for label in group if isinstance(label, str)]
+        shown = [_first_few([_quoted(name) for name in group], 4, " and ") for group in groups]
+        texts = [name for group in groups for name in group if isinstance(name, str)]
         case_differs = len({text.lower() for text in texts}) < len(texts)
-        advice = "; --ignore-case merges letter case" if case_differs and from_file else ""
+        advice = "; --ignore-case merges letter case" if case_differs and has_flags else ""
         yield (
-            f"labels that look alike are counted as different categories: {_first_few(shown, 4)}; "
+            f"{what} that look alike are counted as different ones: {_first_few(shown, 4)}; "
             f"if they mean the same, spell them the same{advice}"
         )
 
@@ -2509,7 +2509,7 @@ def _single_ratings(
     for line, cells in rows:
         item = tuple([_tidy(cells[index], ignore_case=False) for index in columns.identifier])
         *named, spelling = [sys.intern(cells[index].strip()) for index in columns.ratings]
-        rater = named[0] if named else file_rater
+        rater = sys.intern(_tidy(named[0], ignore_case=False)) if named else file_rater
         spellings.add([spelling], line, cells)
         if rater and all(item):
             yield line, item, rater, spelling
@@ -2570,11 +2570,12 @@ def _gather_files(paths: Sequence[_Path], options: _Options, keep: _Keep | None)
 
     if all(len(ratings) < 2 for _, ratings in items.values()):
         shown = [f"{_quoted(who)} has {_listing(item)}" for who, item in first_item.items()]
-        problem = f"{_NO_ITEMS}; identifiers must match to the letter: {_first_few(shown, 2)}"
-        raise KappaError(_about(paths, problem))
+        advice = f"; identifiers must match to the letter: {_first_few(shown, 2)}" if shown else ""
+        raise KappaError(_about(paths, _NO_ITEMS + advice))
     several = len(paths) > 1
     notices = [_about(files, text) if several else text for text, files in files_with.items()]
-    raters = file_raters if several else list(first_item)
+    raters = list(file_raters if several else first_item)
+    notices += _look_alike_notice(raters, "raters' names")
     return _count_gathered(items, raters, notices, several, keep)
 
 

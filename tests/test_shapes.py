@@ -68,6 +68,12 @@ class OneRowPerRating(FileCase):
         self.assert_refused(LONG + "p1, ,no\n", "line 26: .*blank rater", long="1,2,3")
         self.assert_scores(LONG + "The end,,\n")
 
+    def test_a_raters_name_spelled_two_ways(self):
+        result = self.read(LONG.replace(",ann,", ",Ann,", 1), long="item,rater,label")
+        self.assert_notices(result, "raters' names that look alike.*'Ann' and 'ann'", "lacks")
+        content = LONG.replace(",bob,", ",zoe\u0308,", 1).replace(",bob,", ",zo\xeb,")
+        self.assertEqual(self.read(content, long="1,2,3").raters, ["ann", "zo\xeb"])
+
     def test_a_lone_rating_and_its_rater_are_left_out(self):
         self.assert_scores(LONG + "p99,test,no\n", r"1 item .*line 26\)", "dropped 1 rater.*'test'")
 
