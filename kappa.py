@@ -419,14 +419,17 @@ def _study_of_table(
     table: Any, labels: Iterable[_Label] | None, weights: str | None, whole: bool
 ) -> _Study:
     """Make a study of a table: by label if pandas has labelled its cells, and else by position."""
-    if cells := _labelled_cells(table, whole):
-        rated, skipped = _without_missing(_count_cells(cells))
-        return _arrange(_TWO_RATERS, rated, [*_skipped_notice(skipped)], labels, weights)
+    as_crosstab = _frame_as_crosstab if _is_frame(table) else _series_as_crosstab
+    if _is_pandas(table) and (crosstab := as_crosstab(table, whole)):
+        rated, skipped = _without_missing(_count_crosstab(*crosstab))
+        rows, _, grid = crosstab
+        notices = [*_skipped_notice(skipped), *_totals_notice(grid, rows[-1])]
+        return _arrange(_TWO_RATERS, rated, notices, labels, weights)
     grid = _square_grid(table, whole)
     names = _listed_labels(range(len(grid)) if labels is None else labels)
     if len(names) != len(grid):
         raise KappaError(f"labels must name the table's {len(grid)} rows, but has {len(names)}")
-    return _Study(_TWO_RATERS, names, _count_grid(grid), [*_grid_notices(grid)])
+    return _Study(_TWO_RATERS, names, _count_grid(grid), [*_grid_notices(table, grid)])
 
 
 def _study_of_files(
@@ -671,7 +674,7 @@ _Count = Any  # an int, unless compute_kappa was given proportions
 _Item = tuple[tuple[str, ...], tuple[_Label, ...]]  # who rated it, and their ratings
 _Counts = dict[_Item, _Count]  # such as {(("Ann", "Bob"), ("yes", "no")): 12}
 _Grid = list[list[_Count]]
-_Cells = list[tuple[tuple[_Label, _Label], _Count]]  # of a table, each with its two labels
+_Crosstab = tuple[list[_Label], list[_Label], _Grid]  # the rows' labels, the columns', the counts
 
 _TWO_RATERS = ("rater 1", "rater 2")
 _TWO_BY_TWO = ((0, 0), (0, 1), (1, 0), (1, 1))
@@ -758,6 +761,11 @@ def _rater_names(names: Sequence[object], fallbacks: list[str]) -> tuple[str, ..
 # --- From sequences and tables ---
 
 _FRAME_ADVICE = "if it holds ratings, pass its columns, as in agreement(frame.a, frame.b)"
+
+
+def _is_pandas(value: object) -> bool:
+    """Whether a value is pandas' Series or DataFrame, and so has labels along its side."""
+    return hasattr(value, "iloc")
 
 
 def _is_frame(value: object) -> bool:
@@ -887,70 +895,62 @@ def _has_totals(grid: _Grid, or_more: bool = False) -> bool:
 def _is_normalised(grid: _Grid) -> bool:
     """Whether a table holds shares of each row, or of each column. Those hide the raters' rates.
 
-    Shares may be rounded, and an empty row stays empty.
+    Shares may be rounded, or be percentages, and an empty row stays empty.
 
     >>> _is_normalised([[0.8, 0.2], [0.33, 0.66], [0, 0]]), _is_normalised([[1, 0], [0, 1]])
     (True, False)
     """
-    shares = any(isinstance(count, float) for row in grid for count in row)
-    return shares and any(
-        len(sums) > 1 and all(math.isclose(total, 1, abs_tol=0.011) for total in sums)
-        for sums in (list(filter(None, map(sum, lines))) for lines in (grid, zip(*grid)))
+    if not any(isinstance(count, float) for row in grid for count in row):
+        return False
+    row_sums, col_sums = (list(filter(None, map(sum, lines))) for lines in (grid, zip(*grid)))
+    return any(
+        len(sums) > 1 and all(abs(total - full) <= rounding for total in sums)
+        for sums, (full, rounding) in product([row_sums, col_sums], [(1, 0.011), (100, 0.11)])
     )
 
 
-def _crosstab_cells(crosstab: Any, whole: bool) -> _Cells:
-    """Return the cells of a pandas crosstab, refusing any other kind of DataFrame."""
-    rows, cols = list(crosstab.index), list(crosstab.columns)
-    only_numbered = crosstab.index.name is None and rows == list(range(len(rows)))
+def _frame_as_crosstab(frame: Any, whole: bool) -> _Crosstab:
+    """Return the labels and counts in a pandas DataFrame, refusing one that holds ratings."""
+    rows, cols = list(frame.index), list(frame.columns)
+    only_numbered = frame.index.name is None and rows == list(range(len(rows)))
     if rows and (set(rows).isdisjoint(cols) or (only_numbered and len(rows) > len(cols))):
         raise KappaError(
             f"the DataFrame's rows and columns are not the same labels; {_FRAME_ADVICE}; "
             "if it holds counts, pass .to_numpy() to match them by position"
         )
-    grid = _valid_grid(crosstab.to_numpy().tolist(), whole)
-    # A small table can add up by chance, so there it takes a name too. And a margin can be more
-    # than its cells, since pandas counts the items with a gap in it.
-    named = str(rows[-1]) in ("All", "Total", "Sum")
-    if (named or min(len(rows), len(cols)) >= 3) and _has_totals(grid, or_more=named):
+    return rows, cols, _valid_grid(frame.to_numpy().tolist(), whole)
+
+
+def _series_as_crosstab(series: Any, whole: bool) -> _Crosstab | None:
+    """Return the labels and counts in a pandas Series of counts by pair, as from value_counts.
+
+    Return None for any other Series, and for four counts that are already in a table's order.
+    """
+    if not all(isinstance(key, tuple) and len(key) == 2 for key in series.index):
+        return None
+    cells: Counter[tuple[_Label, ...]] = Counter()
+    for pair, count in series.items():
+        cells[tuple(map(_rating_or_none, pair))] += _valid_count(count, whole)
+    rows, cols = (list(dict.fromkeys(pair[side] for pair in cells)) for side in (0, 1))
+    in_step = len(rows) == len(cols) == 2 and (rows == cols or set(rows).isdisjoint(cols))
+    if in_step and list(cells) == list(product(rows, cols)):
+        return None
+    _require_grid(max(len(rows), len(cols)), "a Series of counts")
+    return rows, cols, _valid_grid([[cells[row, col] for col in cols] for row in rows], whole)
+
+
+def _count_crosstab(rows: list[_Label], cols: list[_Label], grid: _Grid) -> _Counts:
+    """Return the counts in a labelled table. Zeros stay, since they hold labels."""
+    # A smaller table can add up like this by chance, so there it takes pandas' name too.
+    if (min(len(rows), len(cols)) >= 3 or str(rows[-1]) == "All") and _has_totals(grid):
         raise KappaError(
-            "the table's last row and column are totals of the others; "
+            "the table's last row and column are the sums of the others; "
             "drop the margins, or pass .to_numpy() if they are real counts"
         )
     if _is_normalised(grid):
-        raise KappaError("the table is normalised by row or column; pass counts, or normalize=True")
-    return list(zip(product(rows, cols), chain.from_iterable(grid)))
-
-
-def _is_flat_four(pairs: list[tuple[_Label, _Label]]) -> bool:
-    """Whether the labels of some counts show them to be a 2x2 table, in a table's order.
-
-    >>> _is_flat_four([(1, 1), (1, 0), (0, 1), (0, 0)])
-    True
-    >>> _is_flat_four([(1, 0), (1, 1), (0, 0), (0, 1)])
-    False
-    """
-    rows, cols = (list(dict.fromkeys(pair[side] for pair in pairs)) for side in (0, 1))
-    aligned = rows == cols or set(rows).isdisjoint(cols)
-    return aligned and len(rows) == len(cols) == 2 and pairs == list(product(rows, cols))
-
-
-def _labelled_cells(table: Any, whole: bool) -> _Cells:
-    """Return the cells of a crosstab or of value_counts, and none for a table without labels."""
-    if not hasattr(table, "iloc"):
-        return []
-    if _is_frame(table):
-        return _crosstab_cells(table, whole)
-    keys = list(table.index)
-    if not all(isinstance(key, tuple) and len(key) == 2 for key in keys) or _is_flat_four(keys):
-        return []
-    return [(key, _valid_count(count, whole)) for key, count in table.items()]
-
-
-def _count_cells(cells: _Cells) -> _Counts:
-    """Return the counts in labelled cells. Zeros stay, since they hold labels."""
+        raise KappaError("the table is normalised by row or column; pass counts instead")
     counts: Counter[_Item] = Counter()
-    for pair, count in cells:
+    for pair, count in zip(product(rows, cols), chain.from_iterable(grid)):
         counts[_TWO_RATERS, tuple(map(_rating_or_none, pair))] += count
     return counts
 
@@ -1540,7 +1540,7 @@ def _sequence_notices(sequences: list[Any], counts: _Counts) -> Iterator[str]:
     is_square = sum(counts.values()) == len(sequences)
     if is_square and _could_be_counts([ratings for _, ratings in Counter(counts).elements()]):
         yield _TABLE_NOTICE
-    indexes = [series.index for series in sequences if hasattr(series, "iloc")]
+    indexes = [series.index for series in sequences if _is_pandas(series)]
     if any(not index.equals(indexes[0]) and set(index) == set(indexes[0]) for index in indexes):
         yield (
             "the Series have the same index in different orders, and are paired by position; "
@@ -1548,13 +1548,27 @@ def _sequence_notices(sequences: list[Any], counts: _Counts) -> Iterator[str]:
         )
 
 
-def _grid_notices(grid: _Grid) -> Iterator[str]:
-    """Say if a table holds more than counts. With no labels to go by, that is never certain."""
-    if len(grid) >= 3 and _has_totals(grid):
+def _totals_notice(grid: _Grid, last_label: _Label) -> Iterator[str]:
+    """A last row and column are totals if they add up. Under a name like All they may be more
+    than that, since pandas counts the items with a gap there too.
+    """
+    named = str(last_label) in ("All", "Total", "Sum")
+    if (named or min(len(grid), len(grid[0])) >= 3) and _has_totals(grid, or_more=named):
         yield (
-            "the table's last row and column are the sums of the others, and are scored as a "
-            "label; if they are totals, drop them"
+            "the table's last row and column look like totals, but are scored as a label; "
+            "if they are totals, drop them"
         )
+
+
+def _grid_notices(table: Any, grid: _Grid) -> Iterator[str]:
+    """Say if a table seems to be something else. With no labels to go by, that is not certain."""
+    if (
+        _is_pandas(table)
+        and table.name in ("count", "proportion")
+        and table.is_monotonic_decreasing
+    ):
+        yield "value_counts of one column is no table; count two raters' columns together"
+    yield from _totals_notice(grid, None)
     if _is_normalised(grid):
         yield (
             "the table seems to be normalised by row or column, which gives another kappa; "

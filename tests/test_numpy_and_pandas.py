@@ -71,16 +71,15 @@ class NumpyAndPandas(Case):
 
     def test_bad_crosstabs(self):
         study = expand(STUDY_TABLE)
-        gaps = [
-            pd.Categorical.from_codes(codes, [*"nyz"]) for codes in ([0, 1, -1, 1], [0, 1, 1, -1])
-        ]
         for table, cause in [
             (crosstab(*study, margins=True), "margins"),
             (crosstab(*study, margins=True, margins_name="Sum", normalize=True), "margins"),
             (crosstab(["a", "a"], ["a", "b"], margins=True), "margins"),
-            (crosstab(*gaps, margins=True, dropna=False), "margins"),
             (crosstab(*study, normalize="index"), "by row or column"),
             (crosstab(*study, normalize="index").round(2), "by row or column"),
+            (crosstab(*study, normalize="index") * 100, "by row or column"),
+            (crosstab(*study, normalize="index").stack(), "by row or column"),
+            (crosstab(*study, margins=True).stack(), "margins"),
             (pd.DataFrame([[0.8, 0.2, 0], [0.4, 0.6, 0], [0, 0, 0]]), "by row or column"),
             (crosstab(*study, normalize="columns"), "by row or column"),
             (pd.DataFrame([[1, 2], [3, 4]], columns=["a", "b"]), r"\.to_numpy\(\)"),
@@ -89,6 +88,16 @@ class NumpyAndPandas(Case):
         ]:
             with self.subTest(cause), self.refuses(cause):
                 compute_kappa(table)
+
+    def test_margins_that_count_gaps_get_a_notice(self):
+        gaps = [
+            pd.Categorical.from_codes(codes, [*"nyz"]) for codes in ([0, 1, -1, 1], [0, 1, 1, -1])
+        ]
+        for name in ("All", "Total"):
+            table = crosstab(*gaps, margins=True, margins_name=name, dropna=False)
+            self.assertIn("look like totals", " ".join(agreement_from_table(table).notices))
+        grades = ["Partial", "Total", "Total"]
+        self.assert_notices(agreement_from_table(crosstab(grades, grades)))
 
     def test_every_kind_of_missing_value(self):
         for first in (
@@ -132,6 +141,11 @@ class NumpyAndPandas(Case):
             self.assert_close(compute_kappa(counts), (0.4, 0.7, 0.5))
         study = pd.DataFrame(zip(*expand(STUDY_TABLE))).value_counts()
         self.assertEqual(agreement_from_table(study).matrix, STUDY_TABLE)
+
+    def test_value_counts_of_one_column_get_a_notice(self):
+        counts = pd.Series(["yy", "yy", "nn", "nn", "yn", "ny"]).value_counts()
+        self.assert_notices(agreement_from_table(counts), "value_counts of one column")
+        self.assert_notices(agreement_from_table(counts.sort_index()))
 
     def test_four_counts_in_a_tables_order_are_taken_by_position(self):
         for rows, cols in [("yn", "yn"), ("yn", "+-")]:
