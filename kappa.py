@@ -1790,11 +1790,20 @@ def _stray_row_notices(head: _Head, rated: list[_Entry], ignore_case: bool) -> I
         )
 
 
+def _counts_up(texts: Sequence[str]) -> bool:
+    """Texts with numbers that only ever rise are identifiers, whatever else they resemble.
+
+    >>> _counts_up(["P9", "P10"]), _counts_up(["1", "1", "2"]), _counts_up(["a", "b"])
+    (True, False, False)
+    """
+    rising = list(texts) == sorted(set(texts), key=lambda text: (len(text), text))
+    return rising and all(_kind(text) == "digits" for text in texts)
+
+
 def _is_table_of_counts(rows: list[_Entry], header: _Entry | None) -> bool:
     """In a file, that square may have its labels around it, but no identifiers that count up."""
     sides = tuple(row.identifier for row in rows)
-    rising = list(sides) == sorted(sides, key=lambda side: (len(side), side))
-    if rising and all(_kind(side) == "digits" for side in sides):
+    if _counts_up(sides):
         return header is not None and header.ratings == sides
     whole_rows = [(row.identifier, *row.ratings) for row in rows]
     return _could_be_counts([row.ratings for row in rows]) or _could_be_counts(whole_rows)
@@ -1832,7 +1841,8 @@ def _identifier_is_rater(rows: list[_Entry]) -> bool:
     are_labels = sum(each in labels for each in identifiers) >= 0.8 * len(rows) >= 3
     agree = sum(row.identifier == row.ratings[0] for row in rows) > 0.6 * len(rows)
     runs = 1 + sum(one != other for one, other in zip(identifiers, identifiers[1:]))
-    return are_labels and (agree or len(set(identifiers)) <= 0.7 * runs)
+    come_back = len(set(identifiers)) <= 0.7 * runs
+    return are_labels and not _counts_up(identifiers) and (agree or come_back)
 
 
 def _shape_notice(rows: list[_Entry], header: _Entry | None, shape: str) -> Iterator[str]:

@@ -44,6 +44,9 @@ class AnotherShape(FileCase):
             self.assertIn("--long ITEM,RATER,LABEL", self.read(text(table)).notices[0])
         self.assert_notices(self.read(text(item_first), long="1,2,3"))
 
+    def test_identifiers_that_count_up_may_equal_the_grades(self):
+        self.assert_notices(self.read("1,1,1\n2,2,2\n3,3,3\n4,4,4\n5,5,4\n"))
+
     def test_identifiers_may_repeat(self):
         for labels in (["yes", "no"], [1, 2, 3]):
             for rows_each in (2, 5, 20):
