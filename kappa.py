@@ -2968,6 +2968,16 @@ def _argument_parser() -> Any:
     return parser
 
 
+class _NoFlags:
+    """What the parser would make of a file alone. The plain use starts sooner without it."""
+
+    def __init__(self, files: Sequence[str]) -> None:
+        self.files = files
+
+    def __getattr__(self, flag: str) -> None:
+        """Say that a flag was not given."""
+
+
 def _write(stream: TextIO | None, lines: Iterable[str]) -> bool:
     """Write all the lines or none. Return whether the stream's encoding forced any escapes.
 
@@ -3021,10 +3031,11 @@ def _output(args: Any, shape: str, result: Agreement, items: Iterable[_Scored]) 
     return _classic_lines(result, order, overall, raters)
 
 
-def _run(argv: Sequence[str] | None) -> int:
+def _run(argv: Sequence[str]) -> int:
     """Parse the flags, read, score and print."""
+    is_plain = len(argv) == 1 and not argv[0].startswith("-")
     try:
-        args = _argument_parser().parse_args(argv)
+        args: Any = _NoFlags(argv) if is_plain else _argument_parser().parse_args(argv)
     except SystemExit as stop:  # argparse has printed the help, the version or a usage error
         _write(sys.stdout, [])  # flush now, while a closed pipe can still end quietly
         return int(stop.code or 0)
@@ -3049,7 +3060,7 @@ def _run(argv: Sequence[str] | None) -> int:
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
     try:
-        return _run(argv)
+        return _run(sys.argv[1:] if argv is None else list(argv))
     except KappaError as error:
         problem = str(error)
     except MemoryError:  # said below, once the memory is free again

@@ -18,6 +18,7 @@ import venv
 from pathlib import Path
 
 ROUNDS = 9
+SHORT_RUNS = 5  # in each round, of the work that is so short that noise would swamp it
 KAPPA = Path(__file__).resolve().parent.parent / "kappa.py"
 BARE = """
 import csv, sys
@@ -182,8 +183,11 @@ def measure(chosen):
         if "NumPy" in chosen and installed("NumPy", ["sklearn"]):
             calls.update(calls_on_arrays())
         # Interleaved, so that a busy moment does not fall on one tool alone.
-        rounds = [{key: seconds(*call) for key, call in calls.items()} for _ in range(ROUNDS)]
-    return {key: statistics.median(times[key] for times in rounds) for key in calls}, memory
+        schedule = [*calls, *[key for key in calls if key[0] == "100 rows"] * (SHORT_RUNS - 1)]
+        times = {key: [] for key in calls}
+        for key in schedule * ROUNDS:
+            times[key].append(seconds(*calls[key]))
+    return {key: statistics.median(each) for key, each in times.items()}, memory
 
 
 def targets(took, memory):
@@ -199,7 +203,7 @@ def targets(took, memory):
 
 def main():
     took, memory = measure(sys.argv[1:] or [*WORK, "NumPy"])
-    print(f"Python {sys.version.split()[0]}, {os.cpu_count()} cores, median of {ROUNDS} runs\n")
+    print(f"Python {sys.version.split()[0]}, {os.cpu_count()} cores, medians of {ROUNDS} rounds\n")
     print(f"{'work':<15}{'tool':<12}{'seconds':>8} {'x ours':>7} {'MB':>5}")
     for (work, tool), spent in took.items():
         peak = f"{memory[work, tool]:5.0f}" if (work, tool) in memory else ""
