@@ -441,13 +441,13 @@ def _study_of_files(
 ) -> tuple[_Study, Iterator[_Scored]]:
     """Make a study of files. Also return each scored item whose raw ratings `keep` accepts."""
     listed = [] if labels is None else _option_values(labels, "labels")
-    if side_by_side := options.shape in ("columns", "raters"):
+    if options.side_by_side:
         raw = _count_file(paths[0], options, keep)
     else:
         raw = _gather_files(paths, options, keep)
     spellings = _labels_in(raw.counts)
     label_of, listed, cleaning = _clean(spellings, listed, options)
-    is_clean = side_by_side and list(label_of.values()) == spellings  # so a pass can be spared
+    is_clean = options.side_by_side and list(label_of.values()) == spellings  # spares a pass
     rated, skipped = (raw.counts, {}) if is_clean else _translate(raw.counts, label_of)
     if not rated:
         advice = f"if the ratings are in other columns, choose them with --{options.shape}"
@@ -634,6 +634,11 @@ def _canonical(spelling: str, ignore_case: bool) -> str:
     """
     text = _tidy(spelling, ignore_case)
     return match[1] if (match := _WHOLE_AS_DECIMAL.fullmatch(text)) else text
+
+
+def _gap_spellings(missing: Sequence[str], ignore_case: bool) -> set[str]:
+    """Return the canonical spellings of no rating: a blank, and those that --missing names."""
+    return {_canonical(text, ignore_case) for text in ["", *missing]}
 
 
 def _natural_order(labels: Collection[_Label], weights: str | None) -> list[_Label]:
@@ -1731,7 +1736,7 @@ def _kind(cell: str) -> str:
 
 def _rated_rows(entries: list[_Entry], missing: Sequence[str], ignore_case: bool) -> list[_Entry]:
     """Return each row that is scored, once and without its gaps, which are no sign of anything."""
-    absent = {_canonical(text, ignore_case) for text in ["", *missing]}
+    absent = _gap_spellings(missing, ignore_case)
     texts = {text for entry in entries for text in entry.ratings if not _is_no_answer(text)}
     real = {text for text in texts if _canonical(text, ignore_case) not in absent}
     by_line = {}
@@ -1938,6 +1943,11 @@ class _Options(NamedTuple):
     missing: Sequence[str] = ()
     keep_blank: bool = False
     ignore_case: bool = False
+
+    @property
+    def side_by_side(self) -> bool:
+        """Whether a row holds all of an item's ratings."""
+        return self.shape in ("columns", "raters")
 
 
 class _Row(NamedTuple):
@@ -2472,7 +2482,7 @@ def _file_notices(
     rated = _rated_rows(entries, options.missing, options.ignore_case)
     yield from _head_notices(head, options.shape)
     yield from _stray_row_notices(head, rated, options.ignore_case)
-    if head.entries and options.shape in ("columns", "raters"):
+    if head.entries and options.side_by_side:
         yield from _shape_notice(head.entries, head.header, options.shape)
     yield from (f"line {line}: {doubt}" for doubt, line in doubts.items())
 
@@ -2550,8 +2560,8 @@ def _add_rating(
     A missing rating gives way to a real one. Two real ones that differ are an error.
     """
     if rater in ratings:
-        texts = [ratings[rater], text, "", *options.missing]
-        earlier, later, *absent = (_canonical(each, options.ignore_case) for each in texts)
+        absent = _gap_spellings(options.missing, options.ignore_case)
+        earlier, later = (_canonical(each, options.ignore_case) for each in (ratings[rater], text))
         if later in absent or later == earlier:
             return later in absent
         if earlier not in absent:
