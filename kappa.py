@@ -301,9 +301,10 @@ class Agreement:
         has_matrix = two and len(labels) <= _MAX_GRID_LABELS
         by_pair = None
         if len(self.raters) <= _MAX_PAIRED_RATERS:
+            pairs = {tuple(self.raters): self} if self.coefficient == "cohen" else self.by_pair
             by_pair = [
                 {"raters": list(names), "n": pair.n, **pair.overall._to_dict(*how)}
-                for names, pair in self.by_pair.items()
+                for names, pair in pairs.items()
             ]
         return {
             "n": self.n,
@@ -2395,10 +2396,11 @@ def _start_reading(
 ) -> tuple[_Layout, _Head, Iterator[_Block]]:
     """Sample a file with each delimiter, and lay it out. Return its blocks from the start too."""
     seen: list[_Block] = []
-    samples = [_sample(_replay(seen, blocks), options.delimiters[0])]
-    if _fit(samples[0]) != (1, True):  # no other could beat that
-        samples += [_sample(_replay(seen, blocks), each) for each in options.delimiters[1:]]
-    layout, head = _lay_out(max(samples, key=_fit), options)
+    samples = (_sample(_replay(seen, blocks), each) for each in options.delimiters)
+    best = next(samples)
+    if _fit(best) != (1, True):  # no other could beat that
+        best = max([best, *samples], key=_fit)
+    layout, head = _lay_out(best, options)
     return layout, head, chain(seen, blocks)
 
 
