@@ -56,6 +56,18 @@ class Coefficients(Case):
         se = better.se * math.sqrt(2 * (6 / 5) / (12 / 11))
         self.assertAlmostEqual(high, better.kappa + 1.2815515655 * se)
 
+    def test_add_one_follows_the_weights_and_the_coefficient(self):
+        # irrCAC's value and se for these items and one more, rated 1 and 2.
+        raters = [1, 1, 2, 2, 1, 1, 1, 1], [1, 2, 2, 1, 1, 1, 1, 1], [2, 1, 2, 2, 1, 1, 1, 2]
+        for coefficient, weights, value, se in [
+            ("ac1", None, 0.519547047722, 0.1616670419),
+            ("ac1", "linear", 0.789535845045, 0.075751014086),
+            ("pabak", "quadratic", 0.837037037037, 0.053415574451),
+        ]:
+            how = {"labels": [1, 2, 3, 4], "weights": weights, "coefficient": coefficient}
+            low, _ = agreement(*raters, **how).overall.interval(0.8, "add-one")
+            self.assertAlmostEqual(low, value - 1.2815515655 * se)
+
     def test_an_interval_holds_a_value_below_minus_one(self):
         table = [[1, 0, 9], [0, 0, 0], [9, 0, 1]]  # (0.1 - 2/3) / (1 - 2/3)
         overall = agreement_from_table(table, weights="quadratic", coefficient="pabak").overall
@@ -98,6 +110,20 @@ class Pairs(Case):
         result = agreement([1, None], [2, 1], [None, 1])
         self.assertEqual(list(result.by_pair), [("rater 1", "rater 2"), ("rater 2", "rater 3")])
 
+    def test_json_has_cohens_kappa_for_two_raters_whatever_the_coefficient(self):
+        for coefficient in ("cohen", *POOLED):
+            result = agreement_from_table([[20, 5], [10, 15]], coefficient=coefficient)
+            (pair,) = result.to_dict()["by_pair"]
+            self.assertEqual((pair["raters"], pair["n"]), (["rater 1", "rater 2"], 50))
+            self.assert_close((pair["kappa"], pair["se"]), (0.4, 0.1269960629311))  # statsmodels'
+
+    def test_json_has_the_pairs_in_the_raters_order(self):
+        pairs = json.loads(run(OBSERVERS, "--raters", "D,A,B,C", "--json")[1])["by_pair"]
+        names = ["".join(pair["raters"]) for pair in pairs]
+        self.assertEqual(names, ["DA", "DB", "DC", "AB", "AC", "BC"])
+        peer = [0.85, 0.87012987, 0.61538462, 0.84482759, 0.47826087, 0.54237288]  # statsmodels'
+        self.assert_close([pair["kappa"] for pair in pairs], peer, 1e-8)
+
     def test_json_has_pairs_up_to_twelve_raters(self):
         self.assertEqual(len(agreement(*[[1, 2]] * 12).to_dict()["by_pair"]), 66)
         many = agreement(*[[1, 2]] * 13)
@@ -130,6 +156,18 @@ class Output(Case):
             self.assertRegex(out, f"(?m)^{line}$")
         self.assertRegex(out, "(?m)^A and C +8 +0.478 ")  # (5/8 - 9/32) / (1 - 9/32)
         self.assertNotRegex(out, "matrix|p-value|Band|Both")
+
+    def test_each_pair_in_the_report_has_its_own_interval(self):
+        out = run(*FOUR, "--confidence", 0.9)[1]  # the ends are statsmodels'
+        self.assertRegex(out, r"(?m)^A and C +8 +0.478 +0.126 to 0.831\*$")
+        self.assertRegex(out, r"(?m)^B and C +9 +0.542 +0.187 to 0.898\*$")
+
+    def test_a_star_on_a_pair_alone_has_its_footnote(self):
+        # The first two raters never differ. The third differs from them on 20 items of 80.
+        result = agreement([0, 0, 1, 1], [0, 0, 1, 1], [0, 1, 0, 1], counts=[30, 10, 10, 30])
+        pair, footnote = (line for line in repr(result).splitlines() if "*" in line)
+        self.assertRegex(pair, "^rater 1 and rater 2 ")
+        self.assertRegex(footnote, r"^\* Unreliable")
 
     def test_json_has_no_two_rater_counts(self):
         printed = json.loads(run(*FOUR, "--json")[1])

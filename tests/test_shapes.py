@@ -27,6 +27,15 @@ class SideBySide(FileCase):
         result = read_agreement(OBSERVERS, raters="A,B,C,D")
         self.assert_notices(result, r"skipped 1 item .*line 13\)", "scored 3 items .*lacks")
 
+    def test_items_that_a_rater_lacks_are_counted_one_by_one(self):
+        content = rows("{i},{a},{b},{a}\n") + "13,no,no,\n14,no,no,\n15,no,no,\n"
+        self.assert_notices(self.read(content, raters="2,3,4"), "scored 3 items .*lacks")
+
+    def test_the_last_raters_labels_are_checked_too(self):
+        for label, notice in [("No", "look alike"), ("NA", "no rating"), ("no;yes", "several")]:
+            content = rows("{i},{a},{b},{a}\n") + f"13,no,no,{label}\n"
+            self.assert_notices(self.read(content, raters="2,3,4"), notice)
+
     def test_disagreements_have_a_column_for_each_rater(self):
         path = self.file("id,=a,b,c\n1,x,x,\n2,x,,y\n3,,,y\n4,y,y,y\n")
         out = run(path, "--raters", "c,=a,b", "--disagreements")[1]
@@ -56,6 +65,12 @@ class OneRowPerRating(FileCase):
         content = '"a, b",c,ann,x\n"a, b",c,bob,x\na,"b, c",ann,y\na,"b, c",bob,y\n'
         self.assertEqual(self.read(content, long="1,2,3,4").n, 2)
 
+    def test_identifiers_keep_their_letter_case(self):
+        content = "a1,ann,x\na1,bob,x\nA1,ann,y\nA1,bob,y\n"
+        for ignore_case in (False, True):
+            result = self.read(content, long="1,2,3", ignore_case=ignore_case)
+            self.assertEqual(result.matrix, [[1, 0], [0, 1]])
+
     def test_a_second_row_for_one_rating(self):
         self.assert_scores(LONG + "p1,ann,yes\np1,ann, yes\n", r"2 repeated .*line 26\)")
         self.assert_scores(LONG + "p1,ann,YES\n", "1 repeated", ignore_case=True)
@@ -67,6 +82,13 @@ class OneRowPerRating(FileCase):
         self.assert_refused(LONG + ",bob,no\n", "line 26: .*blank item", long="1,2,3")
         self.assert_refused(LONG + "p1, ,no\n", "line 26: .*blank rater", long="1,2,3")
         self.assert_scores(LONG + "The end,,\n")
+        for row in ("7,,ann,x\n", ",b,ann,x\n"):
+            content = rows("{i},a,ann,{a}\n{i},a,bob,{b}\n") + row
+            self.assert_refused(content, "line 25: .*blank item", long="1,2,3,4")
+
+    def test_a_stray_row(self):
+        result = self.read(LONG + "item,rater,label\n", long="item,rater,label")
+        self.assertRegex(result.notices[0], "^read line 26 .*another header")
 
     def test_a_raters_name_spelled_two_ways(self):
         result = self.read(LONG.replace(",ann,", ",Ann,", 1), long="item,rater,label")
@@ -102,6 +124,15 @@ class OneFilePerRater(FileCase):
     def test_an_unmatched_item_is_named(self):
         result = self.join(ANN + "p77,no\n", BOB, join="id,label")
         self.assert_notices(result, r"skipped 1 item .*\(first 'p77'\)$")
+
+    def test_the_encoding_holds_for_every_file(self):
+        ann, bob = (text.replace("yes", "s\xed").encode("cp1252") for text in (ANN, BOB))
+        result = self.join(ann, bob, encoding="cp1252")
+        self.assertEqual((result.labels, result.matrix), (["no", "s\xed"], MATRIX))
+
+    def test_a_stray_row(self):
+        result = self.join(ANN, BOB + "Total,12\n", join="id,label")
+        self.assertRegex(result.notices[0], r"bob.tsv: read line 14 \('Total', '12'\)")
 
     def test_names_that_clash_are_paths(self):
         paths = self.file(ANN, "ann.csv"), self.file(BOB, "ann.txt")

@@ -1,0 +1,27 @@
+"""A file with one row per item takes the same memory, however long it is."""
+
+import tracemalloc
+
+from tests.support import PAIRS, FileCase, rows, run
+
+
+class Memory(FileCase):
+    def peak(self, template, dozens, flags):
+        path = self.file(rows(template, PAIRS * dozens))
+        tracemalloc.start()
+        try:
+            self.assertEqual(run(path, *flags)[0], 0)
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    def test_it_stays_flat(self):
+        for template, flags in [
+            ("{i:0100},{a},{b}\n", []),
+            ('"{i:0100}, quoted",{a},{b}\n', []),
+            ("{i:0100},{a},{b},{a},note\n", ["--raters", "2,3,4"]),
+        ]:
+            with self.subTest(template):
+                # The longer file has 4 MB more text.
+                short, long = (self.peak(template, dozens, flags) for dozens in (500, 3500))
+                self.assertLess(long - short, 400_000)
