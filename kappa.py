@@ -28,18 +28,16 @@ Bad input raises KappaError. What is skipped or looks wrong gets a notice, as a 
 
 from __future__ import annotations
 
-import atexit
 import csv
 import errno
-import gc
 import io
 import math
 import os
 import re
 import sys
+import threading
 import unicodedata
 import warnings
-from _thread import allocate_lock
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
@@ -448,8 +446,7 @@ def _study_of_files(
         raw = _gather_files(paths, options, keep)
     spellings = _labels_in(raw.counts)
     label_of, listed, cleaning = _clean(spellings, listed, options)
-    is_clean = options.side_by_side and list(label_of.values()) == spellings  # spares a pass
-    rated, skipped = (raw.counts, {}) if is_clean else _translate(raw.counts, label_of)
+    rated, skipped = _translate(raw.counts, label_of)
     if not rated:
         advice = f"if the ratings are in other columns, choose them with --{options.shape}"
         raise KappaError(_about(paths, f"{_NO_ITEMS}; {advice}"))
@@ -1904,7 +1901,7 @@ _SAMPLE_LINES = 1_000
 _SAMPLE_CHARACTERS = 1_000_000
 _BLOCK_CHARACTERS = 65_536
 _SHORTCUT_ENDINGS = 20_000
-_CSV_LIMIT_LOCK = allocate_lock()  # the limit is process-wide; `threading` is slow to import
+_CSV_LIMIT_LOCK = threading.Lock()  # csv's limit on a cell is one for the whole process
 
 _ENCODINGS = "name the file's own with --encoding, such as cp1252 or utf-16"
 _OTHER_FORMATS = {
@@ -2980,16 +2977,6 @@ def _argument_parser() -> Any:
     return parser
 
 
-class _NoFlags:
-    """What the parser would make of a file alone. The plain use starts sooner without it."""
-
-    def __init__(self, files: Sequence[str]) -> None:
-        self.files = files
-
-    def __getattr__(self, flag: str) -> None:
-        """Say that a flag was not given."""
-
-
 def _write(stream: TextIO | None, lines: Iterable[str]) -> bool:
     """Write all the lines or none. Return whether the stream's encoding forced any escapes.
 
@@ -3045,9 +3032,8 @@ def _output(args: Any, shape: str, result: Agreement, items: Iterable[_Scored]) 
 
 def _run(argv: Sequence[str]) -> int:
     """Parse the flags, read, score and print."""
-    is_plain = len(argv) == 1 and not argv[0].startswith("-")
     try:
-        args: Any = _NoFlags(argv) if is_plain else _argument_parser().parse_args(argv)
+        args = _argument_parser().parse_args(argv)
     except SystemExit as stop:  # argparse has printed the help, the version or a usage error
         _write(sys.stdout, [])  # flush now, while a closed pipe can still end quietly
         return int(stop.code or 0)
@@ -3084,7 +3070,4 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 if __name__ == "__main__":
-    if sys.implementation.name == "cpython":  # its searches for garbage take a tenth of a run
-        gc.set_threshold(100_000)
-        atexit.register(gc.freeze)
     sys.exit(main())

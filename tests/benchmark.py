@@ -117,13 +117,13 @@ WORK = {
 }
 # What is divided by what, and the least and the most that it may be.
 RATIOS = [
-    (("1M rows", "ours"), ("1M rows", "bare"), 0, 1.15),
-    (("1M rows", "ours"), ("1M rows", "polars"), 0, 1),
+    (("1M rows", "ours"), ("1M rows", "bare"), 0, 1.2),
+    (("1M rows", "ours"), ("1M rows", "polars"), 0, 1.3),
     (("1M quoted", "ours"), ("1M quoted", "bare"), 0, 2.5),
-    (("100 rows", "ours"), ("100 rows", "bare"), 0, 3.6),
-    (("100 rows", "pandas"), ("100 rows", "ours"), 18, None),
+    (("100 rows", "ours"), ("100 rows", "bare"), 0, 5),
+    (("100 rows", "pandas"), ("100 rows", "ours"), 14, None),
     (("10M rows", "ours"), ("1M rows", "ours"), 0, 11),
-    (("50k labels", "ours"), ("50k labels", "bare"), 0, 20),
+    (("50k labels", "ours"), ("50k labels", "bare"), 0, 25),
     (("NumPy", "ours"), ("NumPy", "sklearn"), 0, 2),
     (("5 raters", "statsmodels"), ("5 raters", "ours"), 3, None),
     (("long", "ours"), ("long", "bare"), 0, 25),
