@@ -42,7 +42,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import chain, combinations, compress, dropwhile, islice, permutations, product
+from itertools import chain, combinations, compress, islice, permutations, product
 from operator import itemgetter
 from typing import Any, NamedTuple, NoReturn, Optional, TextIO, Union
 
@@ -614,6 +614,11 @@ def _number(label: _Label) -> float | None:
         return number if math.isfinite(number) else None
     except (TypeError, ValueError, OverflowError):
         return None
+
+
+def _words_in(labels: Iterable[_Label]) -> int:
+    """Return how many labels are not numbers."""
+    return sum(_number(label) is None for label in labels)
 
 
 def _tidy(spelling: str, ignore_case: bool) -> str:
@@ -1579,7 +1584,9 @@ def _grid_notices(table: Any, grid: _Grid) -> Iterator[str]:
         )
 
 
-# --- Signs of a header ---
+# --- Files that look wrong ---
+
+_SUMMARY = re.compile(r"((grand |sub)?totals?|sum|count|n|mean|average|(.* )?(kappa|agreement)):?")
 
 
 class _Entry(NamedTuple):
@@ -1591,127 +1598,33 @@ class _Entry(NamedTuple):
     first_cell: str = ""  # where "Total" would stand, even if that column is not in use
 
 
-def _pattern(identifier: str) -> str:
-    """Return an identifier with 0 for each run of digits, so that P7 and P12 are alike."""
-    return re.sub(r"\d+", "0", identifier)
-
-
-def _starts_the_series(top: str, below: list[str]) -> bool:
-    """A numbered identifier that is like the next one belongs to an item.
-
-    >>> _starts_the_series("P9", ["P10", "P11"]), _starts_the_series("id", ["P10", "P11"])
-    (True, False)
-    """
-    following = next(filter(None, below), "") if below else top
-    return "0" in _pattern(top) and _pattern(top) == _pattern(following)
-
-
-def _is_of_the_family(top: _Entry, below: list[str]) -> bool:
-    """NY-1 above LA-2 is probably an item too. V1 beside V2 and V3 only numbers the columns.
-
-    >>> _is_of_the_family(_Entry(1, "NY-1", ("y", "n")), ["LA-2"])
-    True
-    >>> _is_of_the_family(_Entry(1, "V1", ("V2", "V3")), ["P2"])
-    False
-    """
-    first, *others = (re.sub(r"[^\W\d_]+", "a", text) for text in [top.identifier, *below[:1]])
-    numbers_columns = _pattern(top.identifier) in map(_pattern, top.ratings)
-    return _starts_the_series(first, others) and not numbers_columns
-
-
-def _breaks_the_series(top: str, below: list[str]) -> bool:
-    """Above numbered identifiers, one with no number, or with a pattern of its own, is a name.
-
-    >>> _breaks_the_series("id", ["P1", "Q2"]), _breaks_the_series("V1", ["1", "2"])
-    (True, True)
-    """
-    patterns = {_pattern(identifier) for identifier in below if identifier}
-    numbered = bool(patterns) and all("0" in pattern for pattern in patterns)
-    return numbered and ("0" not in _pattern(top) or len(patterns) == 1)
-
-
-def _words_above_numbers(top: set[str], below: list[set[str]], least: int = 2) -> bool:
-    """Ratings that are all numbers do not start with two different words.
-
-    >>> _words_above_numbers({"Ann", "Bob"}, [{"1", "2"}, {"3"}])
-    True
-    """
-    labels = set().union(*below)
-    numbers = all(_number(label) is not None or _is_no_answer(label) for label in labels)
-    return numbers and _words_in(top) >= least
-
-
-def _words_above_regulars(top: set[str], below: list[set[str]], least: int = 2) -> bool:
-    """Nor do ten or more items start with two words, unless others have two rare labels too.
-
-    >>> _words_above_regulars({"Ann", "Bob"}, [{"yes", "no"}] * 10)
-    True
-    >>> _words_above_regulars({"cat", "dog"}, [{"yes", "no"}] * 10 + [{"owl", "eel"}])
-    False
-    """
-    rows_with = Counter(chain.from_iterable(below))
-    one_offs = any(sum(rows_with[label] == 1 for label in row) >= least for row in below)
-    return len(below) >= 10 and not one_offs and _words_in(top) >= least
-
-
-def _words_in(labels: Iterable[_Label]) -> int:
-    """Return how many labels are not numbers."""
-    return sum(_number(label) is None for label in labels)
-
-
-class _HeaderSigns(NamedTuple):
-    """What speaks for a first row being a header. Reading takes two signs, and doubts one."""
-
-    own_labels: bool  # it has ratings, and no row below has any of them
-    odd_identifier: bool
-    odd_words: bool
-
-
-def _header_signs(entries: list[_Entry], ignore_case: bool) -> _HeaderSigns:
-    """Compare the first of some rows with those below it."""
-    top = entries[0]
-    rest = [entry for entry in entries if entry[1:3] != top[1:3]]  # joined files repeat a header
-    identifiers = [entry.identifier for entry in rest]
-    if _starts_the_series(top.identifier, identifiers):
-        return _HeaderSigns(False, False, False)
-    names, *below = (
-        {_canonical(cell, ignore_case) for cell in entry.ratings if cell} for entry in [top, *rest]
-    )
-    own_labels = bool(names) and all(map(names.isdisjoint, below))
-    if _is_of_the_family(top, identifiers):
-        return _HeaderSigns(own_labels, False, False)
-    words = names, below, min(len(top.ratings), 2)  # a file for one rater has one name only
-    odd_words = own_labels and (_words_above_numbers(*words) or _words_above_regulars(*words))
-    return _HeaderSigns(own_labels, _breaks_the_series(top.identifier, identifiers), odd_words)
-
-
-# --- Files that look wrong ---
-
-_SUMMARY = re.compile(r"((grand |sub)?totals?|sum|count|n|mean|average|(.* )?(kappa|agreement)):?")
-
-
 class _Head(NamedTuple):
-    """The start of a file, as it was understood."""
+    """The start of a file, as Reading understood it.
+
+    The `verdict` on its top row is "header", "none" or "doubtful" where that is a guess, and
+    "stated" where the user settled it. A doubtful row is counted as an item.
+    """
 
     titles: list[str]
     header: _Entry | None
     entries: list[_Entry]
-    guessed: bool  # the user did not say whether there is a header
+    verdict: str
+    second_header: bool = False  # whether the first entry looks like a header too
 
 
 def _head_notices(head: _Head, shape: str) -> Iterator[str]:
     """Say what was skipped above the first item."""
-    titles, header, entries, guessed = head
-    if titles:
+    top = head.header or head.entries[0]
+    if head.titles:
         yield (
-            f"skipped {_plural(len(titles), 'row')} above the table, "
-            f"which starts on line {(header or entries[0]).line}: {_listing(titles)}"
+            f"skipped {_plural(len(head.titles), 'row')} above the table, "
+            f"which starts on line {top.line}: {_listing(head.titles)}"
         )
-    if header and guessed:
-        names = f"naming {_listing(header.ratings)}"
+    if head.verdict == "header":
+        names = f"naming {_listing(top.ratings)}"
         if shape == "columns":
-            names = f"comparing {' with '.join(map(_quoted, header.ratings))}"
-        yield f"skipped line {header.line} as a header, {names}; --no-header counts it as an item"
+            names = f"comparing {' with '.join(map(_quoted, top.ratings))}"
+        yield f"skipped line {top.line} as a header, {names}; --no-header counts it as an item"
 
 
 def _summary_signs(cells: Sequence[str]) -> int:
@@ -1768,25 +1681,25 @@ def _stray_rows(rows: list[_Entry], header: _Entry | None) -> Iterator[_Entry]:
             yield row
 
 
-def _stray_row_notices(head: _Head, rated: list[_Entry], ignore_case: bool) -> Iterator[str]:
+def _stray_row_notices(head: _Head, rated: list[_Entry]) -> Iterator[str]:
     """Name the rated rows that may be no items. One at the very top may be a header."""
-    strays = list(_stray_rows(rated, head.header))
-    for top in head.entries[:1]:
-        is_stray = any(row.line == top.line for row in strays)
-        strays = [row for row in strays if row.line != top.line]
-        signs = sum(_header_signs(head.entries, ignore_case))
-        if head.header and (is_stray or (signs >= 2 and len(head.entries) > 2)):
-            strays.insert(0, top)
-        elif not head.header and head.guessed and (is_stray or signs):
+    strays = {row.line: row for row in _stray_rows(rated, head.header)}
+    if head.second_header:
+        top = head.entries[0]
+        strays = {top.line: top, **strays}
+    elif not head.header:
+        top = head.entries[0]
+        top_is_stray = strays.pop(top.line, None) is not None
+        if head.verdict == "doubtful" or (head.verdict == "none" and top_is_stray):
             yield (
                 f"line {top.line} ({_listing(top.ratings)}) is counted as an item, "
                 "but may be a header; --header skips it, --no-header keeps it"
             )
-    if strays:
-        shown = [
-            f"line {row.line} ({_listing(filter(None, [row.first_cell, *row.ratings]))})"
-            for row in strays
-        ]
+    shown = []
+    for line, row in strays.items():
+        cells = filter(None, [row.first_cell, *row.ratings])
+        shown.append(f"line {line} ({_listing(cells)})")
+    if shown:
         yield (
             f"read {_first_few(shown, 3)} like any other item; "
             "if that is a total, a note or another header, delete it"
@@ -1925,6 +1838,7 @@ _FLAGS_FOR_COLUMNS = "--columns ID,A,B (two raters), --raters A,B,C or --long IT
 _Path = Optional[str]  # None is standard input
 _Choices = Optional[Iterable[Union[str, int]]]  # of columns, by name or number
 _Block = tuple[int, str]  # a line's number, and whole lines from there on
+_Row = tuple[int, list[str]]  # the line on which it starts, and its cells
 _Keep = Callable[[tuple[str, ...]], bool]  # by its raw ratings, whether to keep an item for later
 _Kept = list[tuple[int, str, _Item]]  # line, identifier, raw item
 _Scored = tuple[int, str, dict[str, str]]  # line, identifier, each rater's label
@@ -1948,15 +1862,8 @@ class _Options(NamedTuple):
         return self.shape in ("columns", "raters")
 
 
-class _Row(NamedTuple):
-    """A row of the sample, with its cells trimmed."""
-
-    line: int
-    cells: list[str]
-
-
 class _Sample(NamedTuple):
-    """The first rows as one delimiter cuts them, and the fault that ended them, if any."""
+    """The first rows as one delimiter cuts them, trimmed, and any fault that ended them."""
 
     delimiter: str
     rows: list[_Row]
@@ -1968,28 +1875,32 @@ class _Columns(NamedTuple):
     name and the rating.
     """
 
-    identifier: Sequence[int] = ()
-    ratings: Sequence[int] = ()
+    identifier: Sequence[int]
+    ratings: Sequence[int]
+
+    @property
+    def last(self) -> int:
+        """The rightmost column in use."""
+        return max(chain(*self))
 
     def entry(self, line: int, cells: list[str]) -> _Entry:
         """Return a row's cells in these columns. Those that it lacks are blank."""
-        identifier, ratings = (
-            tuple([cells[index].strip() if index < len(cells) else "" for index in indexes])
-            for indexes in self
-        )
+        cells = _padded(cells, self.last + 1)
+        identifier = ", ".join([cells[index].strip() for index in self.identifier])
+        ratings = tuple([cells[index].strip() for index in self.ratings])
         first_cell = "" if 0 in self.ratings else cells[0].strip()
-        return _Entry(line, ", ".join(identifier), ratings, first_cell)
+        return _Entry(line, identifier, ratings, first_cell)
 
 
 class _Layout(NamedTuple):
-    """How to read a file. With a delimiter alone, it takes rows as they come."""
+    """How to read a file."""
 
     delimiter: str
-    start: int = 1  # the first line that may hold an item
-    usual: int = 0  # cells in the usual row, which may be padded or short
-    width: int = 0  # cells that may be filled
-    columns: _Columns = _Columns()
-    labels: Set[str] = frozenset()  # those in the sample
+    start: int  # the first line that may hold an item
+    usual: int  # cells in the usual row, which may be padded or short
+    width: int  # cells that may be filled
+    columns: _Columns
+    labels: Set[str]  # those in the sample
 
 
 class _Raw(NamedTuple):
@@ -2138,22 +2049,16 @@ def _replay(seen: list[_Block], blocks: Iterator[_Block]) -> Iterator[_Block]:
         yield block
 
 
-def _rows(
-    blocks: Iterable[_Block], layout: _Layout, doubts: dict[str, int]
-) -> Iterator[tuple[int, list[str]]]:
-    """Yield the line and the cells of each row that is not empty, with a cell for every column.
+def _cut(blocks: Iterable[_Block], delimiter: str) -> Iterator[tuple[int, list[str], bool]]:
+    """Yield the line and cells of each row that is not empty, and whether it spans several lines.
 
-    A row that is too long, or a quote that stays open, is an error. What only looks wrong about
-    a row goes into `doubts`, with the first line that raised it.
+    A quote that stays open is an error.
     """
-    delimiter, start, usual, width, columns, labels = layout
-    last = max(chain(*columns), default=0)
-    plain_length = -1  # below `start`, a filled one-line row of this length needs no closer look
     done = 0  # how many of the reader's lines have become rows
     origin = 1  # what to add to that for the next row's line, as blocks may be left out
 
-    def texts() -> Iterator[Iterable[str]]:
-        """Feed the reader, and notice if it asks for more in the middle of a row."""
+    def feed() -> Iterator[Iterable[str]]:
+        """Give the reader its lines, and notice if it asks for more in the middle of a row."""
         nonlocal origin
         for first_line, text in blocks:
             origin = first_line - reader.line_num
@@ -2163,32 +2068,54 @@ def _rows(
             problem = "a quote opens in this row and is never closed; close it or remove it"
             raise _QuoteError(f"line {origin + done}: {problem}")
 
-    reader = csv.reader(chain.from_iterable(texts()), delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(chain.from_iterable(feed()), delimiter=delimiter, skipinitialspace=True)
     try:
         for cells in reader:
             before, done = done, reader.line_num
-            if len(cells) == plain_length and done - before == 1 and cells[last].strip():
-                yield origin + before, cells
-                continue
-            line = origin + before
-            if line < start or not "".join(cells).strip():
-                continue
-            plain_length = usual if last < usual <= width else -1
-            # Ratings pushed to the right can land in a spare column, so look there too.
-            if len(cells) > width > 0 and "".join(cells[last + 1 :]).strip():
-                raise KappaError(
-                    f"line {line}: {len(cells):,} cells, expected {width}; "
-                    f"put quotes around a cell that contains {delimiter!r}"
-                )
-            if doubt := _row_doubt(cells, delimiter, usual, width, labels):
-                doubts.setdefault(doubt, line)
-            yield line, cells + [""] * (width - len(cells))
+            if "".join(cells).strip():
+                yield origin + before, cells, done - before > 1
     except csv.Error:
         problem = f"a cell has over {_MAX_CHARACTERS:,} characters; look for an unclosed quote"
         raise _QuoteError(f"line {origin + done}: {problem}") from None
 
 
-# --- Layout: every guess, made once, from the sample ---
+def _padded(cells: list[str], width: int) -> list[str]:
+    """Return a row's cells, with blanks for those that it lacks."""
+    return cells + [""] * (width - len(cells))
+
+
+def _refuse_extra_cells(line: int, cells: list[str], layout: _Layout) -> None:
+    """Refuse a row that is too long, unless all that follows the columns in use is blank.
+
+    Ratings that were pushed to the right can land in a spare column, so those count too.
+    """
+    if len(cells) > layout.width and "".join(cells[layout.columns.last + 1 :]).strip():
+        raise KappaError(
+            f"line {line}: {len(cells):,} cells, expected {layout.width}; "
+            f"put quotes around a cell that contains {layout.delimiter!r}"
+        )
+
+
+def _rows(blocks: Iterable[_Block], layout: _Layout, doubts: dict[str, int]) -> Iterator[_Row]:
+    """Yield each row of the table, with a cell for every column.
+
+    A row that is too long is an error. What only looks wrong about a row goes into `doubts`,
+    with the first line that raised it.
+    """
+    start, usual, width = layout.start, layout.usual, layout.width
+    for line, cells, spans_lines in _cut(blocks, layout.delimiter):
+        if line < start:
+            continue
+        if len(cells) == usual == width and not spans_lines:
+            yield line, cells
+            continue
+        _refuse_extra_cells(line, cells, layout)
+        if doubt := _row_doubt(cells, layout.delimiter, usual, width, layout.labels):
+            doubts.setdefault(doubt, line)
+        yield line, _padded(cells, width)
+
+
+# --- Layout: the delimiter ---
 
 
 def _sample(blocks: Iterable[_Block], delimiter: str) -> _Sample:
@@ -2196,8 +2123,8 @@ def _sample(blocks: Iterable[_Block], delimiter: str) -> _Sample:
     rows: list[_Row] = []
     characters = 0
     try:
-        for line, cells in _rows(blocks, _Layout(delimiter), {}):
-            rows.append(_Row(line, list(map(str.strip, cells))))
+        for line, cells, _ in _cut(blocks, delimiter):
+            rows.append((line, [cell.strip() for cell in cells]))
             characters += sum(map(len, cells)) + len(cells)
             if len(rows) >= 2 and (line >= _SAMPLE_LINES or characters >= _SAMPLE_CHARACTERS):
                 break
@@ -2206,21 +2133,29 @@ def _sample(blocks: Iterable[_Block], delimiter: str) -> _Sample:
     return _Sample(delimiter, rows, None)
 
 
-def _filled(row: _Row) -> list[str]:
-    """Return a row's cells that are not blank."""
-    return list(filter(None, row.cells))
+def _filled(cells: list[str]) -> list[str]:
+    """Return the cells that are not blank."""
+    return list(filter(None, cells))
 
 
-def _extent(row: _Row) -> int:
+def _extent(cells: list[str]) -> int:
     """Return a row's length without its blank trailing cells."""
-    return max(number for number, cell in enumerate(row.cells, 1) if cell)
+    return max(number for number, cell in enumerate(cells, 1) if cell)
 
 
-def _usual_rows(rows: list[_Row]) -> list[_Row]:
-    """Return the rows of the commonest length. A row with one filled cell has no vote."""
-    lengths = Counter(len(row.cells) for row in rows if len(_filled(row)) > 1)
+def _usual_rows(rows: list[_Row]) -> list[list[str]]:
+    """Return the cells of the rows of the commonest length. One filled cell has no vote."""
+    lengths = Counter(len(cells) for _, cells in rows if len(_filled(cells)) > 1)
     usual = max(lengths, key=lambda length: (lengths[length], length), default=0)
-    return [row for row in rows if len(row.cells) == usual]
+    return [cells for _, cells in rows if len(cells) == usual]
+
+
+def _ends_share_a_label(rows: list[list[str]]) -> bool:
+    """Whether the last two filled cells of some rows could be two raters' labels."""
+    ends = {tuple(cells[-2:]) for cells in map(_filled, rows) if len(cells) > 1}
+    firsts = {_canonical(first, ignore_case=True) for first, _ in ends}
+    seconds = {_canonical(second, ignore_case=True) for _, second in ends}
+    return not firsts.isdisjoint(seconds)
 
 
 def _fit(sample: _Sample) -> tuple[float, bool]:
@@ -2234,35 +2169,259 @@ def _fit(sample: _Sample) -> tuple[float, bool]:
     ((1.0, False), (1.0, True))
     """
     alike, faults = _usual_rows(sample.rows), bool(sample.fault)
-    ends = {tuple(cells[-2:]) for cells in map(_filled, alike) if len(cells) > 1}
-    firsts, seconds = ({_canonical(end[i], ignore_case=True) for end in ends} for i in (0, 1))
-    return (len(alike) + faults) / max(len(sample.rows) + faults, 1), bool(firsts & seconds)
+    share = (len(alike) + faults) / max(len(sample.rows) + faults, 1)
+    return share, _ends_share_a_label(alike)
 
 
-def _menu(row: _Row) -> str:
+def _best_sample(seen: list[_Block], blocks: Iterator[_Block], delimiters: str) -> _Sample:
+    """Return the sample of the delimiter that fits best. The blocks it took are left in `seen`."""
+    samples = (_sample(_replay(seen, blocks), delimiter) for delimiter in delimiters)
+    first = next(samples)
+    if _fit(first) == (1, True):  # no other could beat that
+        return first
+    return max([first, *samples], key=_fit)
+
+
+# --- Layout: the header ---
+
+
+def _pattern(identifier: str) -> str:
+    """Return an identifier with 0 for each run of digits, so that P7 and P12 are alike."""
+    return re.sub(r"\d+", "0", identifier)
+
+
+def _starts_the_series(top: str, below: list[str]) -> bool:
+    """A numbered identifier that is like the next one belongs to an item.
+
+    >>> _starts_the_series("P9", ["P10", "P11"]), _starts_the_series("id", ["P10", "P11"])
+    (True, False)
+    """
+    following = next(filter(None, below), "") if below else top
+    return "0" in _pattern(top) and _pattern(top) == _pattern(following)
+
+
+def _is_of_the_family(top: _Entry, below: list[str]) -> bool:
+    """NY-1 above LA-2 is probably an item too. V1 beside V2 and V3 only numbers the columns.
+
+    >>> _is_of_the_family(_Entry(1, "NY-1", ("y", "n")), ["LA-2"])
+    True
+    >>> _is_of_the_family(_Entry(1, "V1", ("V2", "V3")), ["P2"])
+    False
+    """
+    first, *others = (re.sub(r"[^\W\d_]+", "a", text) for text in [top.identifier, *below[:1]])
+    numbers_columns = _pattern(top.identifier) in map(_pattern, top.ratings)
+    return _starts_the_series(first, others) and not numbers_columns
+
+
+def _breaks_the_series(top: str, below: list[str]) -> bool:
+    """Above numbered identifiers, one with no number, or with a pattern of its own, is a name.
+
+    >>> _breaks_the_series("id", ["P1", "Q2"]), _breaks_the_series("V1", ["1", "2"])
+    (True, True)
+    """
+    patterns = {_pattern(identifier) for identifier in below if identifier}
+    numbered = bool(patterns) and all("0" in pattern for pattern in patterns)
+    return numbered and ("0" not in _pattern(top) or len(patterns) == 1)
+
+
+def _words_above_numbers(top: set[str], below: list[set[str]], least: int = 2) -> bool:
+    """Ratings that are all numbers do not start with two different words.
+
+    >>> _words_above_numbers({"Ann", "Bob"}, [{"1", "2"}, {"3"}])
+    True
+    """
+    labels = set().union(*below)
+    numbers = all(_number(label) is not None or _is_no_answer(label) for label in labels)
+    return numbers and _words_in(top) >= least
+
+
+def _words_above_regulars(top: set[str], below: list[set[str]], least: int = 2) -> bool:
+    """Nor do ten or more items start with two words, unless others have two rare labels too.
+
+    >>> _words_above_regulars({"Ann", "Bob"}, [{"yes", "no"}] * 10)
+    True
+    >>> _words_above_regulars({"cat", "dog"}, [{"yes", "no"}] * 10 + [{"owl", "eel"}])
+    False
+    """
+    rows_with = Counter(chain.from_iterable(below))
+    one_offs = any(sum(rows_with[label] == 1 for label in row) >= least for row in below)
+    return len(below) >= 10 and not one_offs and _words_in(top) >= least
+
+
+class _HeaderSigns(NamedTuple):
+    """What speaks for a first row being a header."""
+
+    own_labels: bool = False  # it has ratings, and no row below has any of them
+    odd_identifier: bool = False
+    odd_words: bool = False
+
+
+def _labels_of(entry: _Entry, ignore_case: bool) -> set[str]:
+    """Return the labels in a row, however they are spelled."""
+    return {_canonical(cell, ignore_case) for cell in entry.ratings if cell}
+
+
+def _header_signs(entries: list[_Entry], ignore_case: bool) -> _HeaderSigns:
+    """Compare the first of some rows with those below it."""
+    top = entries[0]
+    # Exports that were put end to end repeat their header, which must not vouch for itself.
+    rest = [
+        row for row in entries if row.identifier != top.identifier or row.ratings != top.ratings
+    ]
+    identifiers = [row.identifier for row in rest]
+    if _starts_the_series(top.identifier, identifiers):
+        return _HeaderSigns()
+    names = _labels_of(top, ignore_case)
+    below = [_labels_of(row, ignore_case) for row in rest]
+    own_labels = bool(names) and all(map(names.isdisjoint, below))
+    if _is_of_the_family(top, identifiers):
+        return _HeaderSigns(own_labels)
+    least = min(len(top.ratings), 2)  # a file for one rater has one name only
+    odd_words = own_labels and (
+        _words_above_numbers(names, below, least) or _words_above_regulars(names, below, least)
+    )
+    return _HeaderSigns(own_labels, _breaks_the_series(top.identifier, identifiers), odd_words)
+
+
+def _header_verdict(entries: list[_Entry], ignore_case: bool) -> str:
+    """A first row is a header if its labels are its own, and its identifier or words are odd.
+
+    With only one of those signs, it is doubtful.
+
+    >>> items = [_Entry(2, "1", ("y", "y")), _Entry(3, "2", ("y", "n"))]
+    >>> tops = [("id", ("Ann", "Bob")), ("id", ("y", "n")), ("0", ("y", "n"))]
+    >>> [_header_verdict([_Entry(1, *top), *items], False) for top in tops]
+    ['header', 'doubtful', 'none']
+    """
+    signs = _header_signs(entries, ignore_case)
+    if signs.own_labels and (signs.odd_identifier or signs.odd_words):
+        return "header"
+    return "doubtful" if any(signs) else "none"
+
+
+def _short_header(above: list[_Row], entries: list[_Entry], width: int) -> _Row | None:
+    """R writes no name above its row names. So where the user says that there is a header, and
+    the table's top shows no sign of one, it is the row above, if that is one name short.
+
+    >>> _short_header([(1, ["Ann", "Bob"])], [_Entry(2, "1", ("y", "n"))], 3)
+    (1, ['', 'Ann', 'Bob'])
+    """
+    signs = _header_signs(entries, ignore_case=False)
+    if not above or signs.odd_identifier or signs.odd_words:
+        return None
+    line, names = above[-1]
+    return (line, ["", *names]) if all(names) and len(names) == width - 1 > 1 else None
+
+
+def _find_header(
+    above: list[_Row], table: list[_Row], width: int, columns: _Columns, options: _Options
+) -> tuple[_Row | None, str]:
+    """Return the header, if there is one, and the verdict that `_Head` describes.
+
+    A header is the table's top row, unless a spreadsheet has padded a title of several cells to
+    the table's width. Such a title still lacks a rating.
+
+    >>> table = [(1, ["Saved", "today", ""]), (2, ["id", "Ann", "Bob"]), (3, ["1", "y", "n"])]
+    >>> _find_header([], table, 3, _Columns([0], [1, 2]), _Options())
+    ((2, ['id', 'Ann', 'Bob']), 'header')
+    """
+    if options.header is False:
+        return None, "stated"
+    entries = [columns.entry(*row) for row in table]
+    if options.header and (short := _short_header(above, entries, width)):
+        return short, "stated"
+    top = next((index for index, entry in enumerate(entries) if all(entry.ratings)), 0)
+    verdict = _header_verdict(entries[top:], options.ignore_case)
+    if top > 0 and verdict != "header":
+        top, verdict = 0, _header_verdict(entries, options.ignore_case)
+    if options.header:
+        return table[top], "stated"
+    if verdict == "header":
+        return table[top], verdict
+    return None, verdict
+
+
+# --- Layout: the table and its columns ---
+
+
+def _plain_width(shape: str) -> int:
+    """Return the most columns that a file can have, and need no flag to choose among them."""
+    return 2 if shape == "join" else 3
+
+
+def _measure(sample: _Sample, shape: str) -> tuple[int, int]:
+    """Return how many cells the usual row has, and how many of those are the table's."""
+    if sample.fault:
+        raise sample.fault
+    if not sample.rows:
+        raise KappaError("it is empty")
+    alike = _usual_rows(sample.rows)
+    if not alike:
+        raise KappaError(f"{_NO_ITEMS}: no row has two filled cells; is --delimiter needed?")
+    usual, filled = len(alike[0]), max(map(_extent, alike))
+    return usual, max(filled, min(usual, _plain_width(shape)))
+
+
+def _name(text: str) -> str:
+    """Return a column's name as it is compared."""
+    return _tidy(text, ignore_case=True)
+
+
+def _chosen_names(options: _Options) -> set[str]:
+    """Return the names of the columns that the user chose by name, and not by number."""
+    names = {_name(choice) for choice in options.choices or [] if not choice.isdecimal()}
+    if names and options.header is False:
+        raise KappaError("--no-header leaves the columns unnamed; choose them by number")
+    return names
+
+
+def _is_title(cells: list[str], width: int) -> bool:
+    """Above a table, a row is a title if it is too short, or has only one cell filled."""
+    return len(cells) < width or len(_filled(cells)) == 1
+
+
+def _table_start(rows: list[_Row], width: int, names: set[str]) -> int:
+    """Return how many rows stand above the table. It starts at the row with most of the column
+    `names` that the user gave, or else at the first that is no title.
+
+    >>> rows = [(1, ["Pilot", ""]), (2, ["by", "Ann"]), (3, ["a", "b"])]
+    >>> _table_start(rows, 2, set()), _table_start(rows, 2, {"a", "b"})
+    (1, 2)
+    """
+    held = [len(names.intersection(map(_name, cells))) for _, cells in rows] if names else []
+    if not any(held):
+        return next(index for index, (_, cells) in enumerate(rows) if not _is_title(cells, width))
+    start = held.index(max(held))
+    line, cells = rows[start]
+    if max(held) == len(names) and len(cells) < width:  # R leaves out the first name
+        raise KappaError(
+            f"line {line}: the header has fewer names than the {width} columns below it; "
+            "choose the columns by number"
+        )
+    return start
+
+
+def _menu(top: list[str]) -> str:
     """Show the columns to choose from, by number and name."""
-    shown = [f"{number} {_quoted(cell)}" for number, cell in enumerate(row.cells[:100], 1)]
-    return ", ".join(shown) + (", ..." if len(row.cells) > len(shown) else "")
+    shown = [f"{number} {_quoted(cell)}" for number, cell in enumerate(top[:100], 1)]
+    return ", ".join(shown) + (", ..." if len(top) > len(shown) else "")
 
 
-def _column_name(choice: str) -> str | None:
-    """Return the name by which the user chose a column, or None if they gave its number."""
-    return None if choice.isdecimal() else _tidy(choice, ignore_case=True)
-
-
-def _column_index(choice: str, top: _Row, width: int) -> int:
+def _column_index(choice: str, top: list[str], width: int) -> int:
     """Find a column by its name in the top row, or by its number from 1."""
-    if (name := _column_name(choice)) is None:
-        found = [int(choice) - 1] if 1 <= float(choice) <= width else []
+    if not choice.isdecimal():
+        found = [index for index, cell in enumerate(top) if _name(cell) == _name(choice)]
+    elif 1 <= float(choice) <= max(width, len(top)):  # int() would refuse thousands of digits
+        found = [int(choice) - 1]
     else:
-        found = [i for i, cell in enumerate(top.cells) if _tidy(cell, ignore_case=True) == name]
+        found = []
     if len(found) != 1:
         problem = "is ambiguous, so give its number" if found else "does not exist"
         raise KappaError(f"column {_quoted(choice)} {problem}; the columns are {_menu(top)}")
     return found[0]
 
 
-def _choose_columns(options: _Options, top: _Row, width: int) -> _Columns:
+def _choose_columns(options: _Options, top: list[str], width: int) -> _Columns:
     """Return the columns that the user chose, or else the first two or three."""
     shape, choices = options.shape, options.choices
     if choices is None:
@@ -2272,7 +2431,7 @@ def _choose_columns(options: _Options, top: _Row, width: int) -> _Columns:
     elif len(choices) > 3 and shape == "columns":
         raise KappaError("--columns takes A,B or ID,A,B; for more than two raters, use --raters")
     else:
-        indexes = [_column_index(choice, top, max(width, len(top.cells))) for choice in choices]
+        indexes = [_column_index(choice, top, width) for choice in choices]
     if len(set(indexes)) < len(indexes):
         raise KappaError(f"--{shape} chooses the same column twice; give each column once")
     if shape == "raters":
@@ -2281,111 +2440,50 @@ def _choose_columns(options: _Options, top: _Row, width: int) -> _Columns:
     return _Columns(indexes[:-ratings], indexes[-ratings:])
 
 
-def _plain_width(shape: str) -> int:
-    """Return the most columns that a file can have, and need no flag to choose among them."""
-    return 2 if shape == "join" else 3
-
-
-def _below_titles(rows: list[_Row], width: int, names: set[str]) -> list[_Row]:
-    """Return the table. It starts at the row with most of the column `names` that the user gave,
-    or else at the first row that is as wide as the table, and has more than one cell filled.
-
-    >>> rows = [_Row(1, ["Pilot", ""]), _Row(2, ["by", "Ann"]), _Row(3, ["a", "b"])]
-    >>> _below_titles(rows, 2, set())[0].line, _below_titles(rows, 2, {"a", "b"})[0].line
-    (2, 3)
-    """
-    held = [len(names & {_tidy(c, ignore_case=True) for c in row.cells}) for row in rows if names]
-    if not any(held):
-        return list(dropwhile(lambda row: len(row.cells) < width or len(_filled(row)) == 1, rows))
-    table = rows[held.index(max(held)) :]
-    if max(held) == len(names) and len(table[0].cells) < width:  # R leaves out the first name
-        raise KappaError(
-            f"line {table[0].line}: the header has fewer names than the {width} columns below it; "
-            "choose the columns by number"
-        )
-    return table
-
-
-def _is_header(entries: list[_Entry], ignore_case: bool) -> bool:
-    """A first row is a header if its labels are its own, and its identifier or words are odd.
-
-    >>> items = [_Entry(2, "1", ("y", "y")), _Entry(3, "2", ("y", "n"))]
-    >>> _is_header([_Entry(1, "id", ("Ann", "Bob")), *items], False)
-    True
-    >>> _is_header([_Entry(1, "id", ("y", "n")), *items], False)
-    False
-    """
-    signs = _header_signs(entries, ignore_case)
-    return signs.own_labels and (signs.odd_identifier or signs.odd_words)
-
-
-def _find_header(entries: list[_Entry], options: _Options) -> int | None:
-    """Return the header's place among a table's rows, or None if it has none.
-
-    That is the top, unless a spreadsheet has padded a title of several cells to the table's
-    width. Such a title still lacks a rating.
-
-    >>> rows = [("Saved", ("today", "")), ("id", ("Ann", "Bob")), ("1", ("y", "n"))]
-    >>> _find_header([_Entry(0, *row) for row in rows], _Options())
-    1
-    """
-    if options.header is False:
-        return None
-    first_full = next((i for i, entry in enumerate(entries) if all(entry.ratings)), 0)
-    if first_full and _is_header(entries[first_full:], options.ignore_case):
-        return first_full
-    return 0 if options.header or _is_header(entries, options.ignore_case) else None
-
-
-def _short_header(above: list[_Row], entries: list[_Entry], width: int) -> _Row | None:
-    """R writes no name above its row names. So where the user says that there is a header, and
-    the table's top shows no sign of one, it is the row above, if that is one name short.
-
-    >>> _short_header([_Row(1, ["Ann", "Bob"])], [_Entry(2, "1", ("y", "n"))], 3)
-    _Row(line=1, cells=['', 'Ann', 'Bob'])
-    """
-    signs = _header_signs(entries, ignore_case=False)
-    if not above or signs.odd_identifier or signs.odd_words:
-        return None
-    line, names = above[-1]
-    return _Row(line, ["", *names]) if all(names) and len(names) == width - 1 > 1 else None
-
-
-def _lay_out(sample: _Sample, options: _Options) -> tuple[_Layout, _Head]:
-    """Decide how to read a file, from its sample."""
-    delimiter, rows, fault = sample
-    if fault or not rows:
-        raise fault or KappaError("it is empty")
-    if not (alike := _usual_rows(rows)):
-        raise KappaError(f"{_NO_ITEMS}: no row has two filled cells; is --delimiter needed?")
-    usual = len(alike[0].cells)
-    width = max(*map(_extent, alike), min(usual, _plain_width(options.shape)))
-
-    names = {name for name in map(_column_name, options.choices or []) if name is not None}
-    if names and options.header is False:
-        raise KappaError("--no-header leaves the columns unnamed; choose them by number")
-    table = _below_titles(rows, width, names)
-    columns = _choose_columns(options, table[0], width)
-    entries = [columns.entry(*row) for row in table]
-    above = rows[: -len(table)]
-    if options.header and not names and (short := _short_header(above, entries, width)):
-        table, entries = [short, *table], [columns.entry(*short), *entries]
-    place = 0 if names else _find_header(entries, options)
-    top, header = table[place or 0], None
-    if place is not None:
-        header, *entries = entries[place:]
-        width = max(width, _extent(top))
-
-    if options.choices is not None:  # a column that is empty in the sample may be filled later
-        width = max(width, usual, max(chain(*columns)) + 1)
-    elif width > _plain_width(options.shape):
+def _refuse_unchosen(top: list[str], width: int, options: _Options) -> None:
+    """Refuse a wide file whose columns the user has not chosen, since those are never guessed."""
+    if options.choices is None and width > _plain_width(options.shape):
         flags = "--join ITEM,LABEL" if options.shape == "join" else _FLAGS_FOR_COLUMNS
         advice = f"choose by name or number: {flags}"
         raise KappaError(f"it has {width:,} columns: {_menu(top)}; {advice}")
-    titles = [delimiter.join(row.cells[: _extent(row)]) for row in rows if row.line < top.line]
+
+
+def _titles(sample: _Sample, top_line: int) -> list[str]:
+    """Return the text of each row above a table's top line."""
+    rows = [cells for line, cells in sample.rows if line < top_line]
+    return [sample.delimiter.join(cells[: _extent(cells)]) for cells in rows]
+
+
+def _lay_out(sample: _Sample, options: _Options) -> tuple[_Layout, _Head]:
+    """Measure a file's table, find its start, choose its columns, and find its header."""
+    usual, width = _measure(sample, options.shape)
+    names = _chosen_names(options)
+    start = _table_start(sample.rows, width, names)
+    above, table = sample.rows[:start], sample.rows[start:]
+    _, first_cells = table[0]
+    columns = _choose_columns(options, first_cells, width)
+    header: _Row | None
+    if names:
+        header, verdict = table[0], "stated"
+    else:
+        header, verdict = _find_header(above, table, width, columns, options)
+
+    top_line, top_cells = header or table[0]
+    if header:
+        width = max(width, _extent(top_cells))
+    _refuse_unchosen(top_cells, width, options)
+    if options.choices is not None:  # a column that is empty in the sample may be filled later
+        width = max(width, usual, columns.last + 1)
+
+    first_line = top_line + 1 if header else top_line
+    entries = [columns.entry(line, cells) for line, cells in table if line >= first_line]
     labels = {label for entry in entries for label in entry.ratings if label}
-    layout = _Layout(delimiter, top.line + bool(header), usual, width, columns, labels)
-    return layout, _Head(titles, header, entries, guessed=options.header is None and not names)
+    layout = _Layout(sample.delimiter, first_line, usual, width, columns, labels)
+    titles = _titles(sample, top_line)
+    if not header:
+        return layout, _Head(titles, None, entries, verdict)
+    second_header = len(entries) > 2 and _header_verdict(entries, options.ignore_case) == "header"
+    return layout, _Head(titles, columns.entry(*header), entries, verdict, second_header)
 
 
 def _start_reading(
@@ -2393,11 +2491,7 @@ def _start_reading(
 ) -> tuple[_Layout, _Head, Iterator[_Block]]:
     """Sample a file with each delimiter, and lay it out. Return its blocks from the start too."""
     seen: list[_Block] = []
-    samples = (_sample(_replay(seen, blocks), each) for each in options.delimiters)
-    best = next(samples)
-    if _fit(best) != (1, True):  # no other could beat that
-        best = max([best, *samples], key=_fit)
-    layout, head = _lay_out(best, options)
+    layout, head = _lay_out(_best_sample(seen, blocks, options.delimiters), options)
     return layout, head, chain(seen, blocks)
 
 
@@ -2480,7 +2574,7 @@ def _file_notices(
     entries = [*head.entries, *(columns.entry(*row) for row in spellings.rows)]
     rated = _rated_rows(entries, options.missing, options.ignore_case)
     yield from _head_notices(head, options.shape)
-    yield from _stray_row_notices(head, rated, options.ignore_case)
+    yield from _stray_row_notices(head, rated)
     if head.entries and options.side_by_side:
         yield from _shape_notice(head.entries, head.header, options.shape)
     yield from (f"line {line}: {doubt}" for doubt, line in doubts.items())

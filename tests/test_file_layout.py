@@ -93,6 +93,10 @@ class Headers(FileCase):
         content, pairs = "Study,wave 2,March\n" + HEADER + rows(), [("first", "second"), *PAIRS]
         self.assert_reads(content, pairs, "read line 2 .*another header", header=True)
 
+    def test_a_second_header_row_above_identifiers_that_are_words(self):
+        content = "Study,March,April\n" + HEADER + rows("{a}{b},{a},{b}\n")
+        self.assert_notices(self.read(content, header=True), "read line 2 .*another header")
+
     def test_joined_exports(self):
         pairs = [*PAIRS, ("first", "second"), *PAIRS]
         self.assert_reads((HEADER + rows()) * 2, pairs, SKIPPED, "read line 14 .*another header")
