@@ -154,11 +154,20 @@ def read_csv_data(
 
     Each keyword does what the command's flag of that name does.
     """
-    options = _options(1, header, delimiter, encoding, missing, keep_blank, ignore_case, columns)
-    study, items = _study_of_files([os.fspath(path)], options, keep=lambda ratings: True)
+    options = _options(
+        paths=[os.fspath(path)],
+        shapes={"columns": columns},
+        header=header,
+        delimiter=delimiter,
+        encoding=encoding,
+        missing=missing,
+        keep_blank=keep_blank,
+        ignore_case=ignore_case,
+    )
+    raw = _read(options, keep=lambda ratings: True)
+    study, items = _study_of_raw(raw, options, labels=None, weights=None)
     _warn(study.notices)
-    first, second = study.raters
-    return [(labels[first], labels[second]) for _, _, labels in items]
+    return [(item.ratings[0], item.ratings[1]) for item in items]
 
 
 # === Whole studies ===
@@ -210,10 +219,18 @@ def read_agreement(
     ignore_case: bool = False,
 ) -> Agreement:
     """Score a CSV file, or one per rater. Each keyword does what the flag of that name does."""
-    paths = [os.fspath(each) for each in (path, *more_paths)]
-    how = header, delimiter, encoding, missing, keep_blank, ignore_case
-    options = _options(len(paths), *how, columns, raters, long, join)
-    result = Agreement(_study_of_files(paths, options, labels, weights)[0], weights, coefficient)
+    options = _options(
+        paths=[os.fspath(each) for each in (path, *more_paths)],
+        shapes={"columns": columns, "raters": raters, "long": long, "join": join},
+        header=header,
+        delimiter=delimiter,
+        encoding=encoding,
+        missing=missing,
+        keep_blank=keep_blank,
+        ignore_case=ignore_case,
+    )
+    study, _ = _study_of_raw(_read(options), options, labels, weights)
+    result = Agreement(study, weights, coefficient)
     _warn(result.notices)
     return result
 
@@ -431,29 +448,22 @@ def _study_of_table(
     return _Study(_TWO_RATERS, names, _count_grid(grid), [*_grid_notices(table, grid)])
 
 
-def _study_of_files(
-    paths: Sequence[_Path],
-    options: _Options,
-    labels: Iterable[object] | None = None,
-    weights: str | None = None,
-    keep: _Keep | None = None,
-) -> tuple[_Study, Iterator[_Scored]]:
-    """Make a study of files. Also return each scored item whose raw ratings `keep` accepts."""
-    listed = [] if labels is None else _option_values(labels, "labels")
-    if options.side_by_side:
-        raw = _count_file(paths[0], options, keep)
-    else:
-        raw = _gather_files(paths, options, keep)
-    spellings = _labels_in(raw.counts)
-    label_of, listed, cleaning = _clean(spellings, listed, options)
+def _study_of_raw(
+    raw: _Raw, options: _Options, labels: Iterable[object] | None, weights: str | None
+) -> tuple[_Study, Iterator[_Kept]]:
+    """Make a study of what was read: clean the spellings, skip what is missing, and arrange it.
+
+    Also return those of the kept items that were scored.
+    """
+    typed = [] if labels is None else _option_values(labels, "labels")
+    label_of, listed, cleaning_notices = _clean(_labels_in(raw.counts), typed, options)
     rated, skipped = _translate(raw.counts, label_of)
     if not rated:
         advice = f"if the ratings are in other columns, choose them with --{options.shape}"
-        raise KappaError(_about(paths, f"{_NO_ITEMS}; {advice}"))
-    places = zip(raw.counts, raw.places)
-    notices = [*raw.notices, *cleaning, *_skipped_in_file_notice(skipped, places)]
-    labels = None if labels is None else listed
-    study = _arrange(raw.raters, rated, notices, labels, weights, from_file=True)
+        raise KappaError(_about(options.paths, f"{_NO_ITEMS}; {advice}"))
+    notices = [*raw.notices, *cleaning_notices, *_skipped_in_file_notice(skipped, raw.first_seen)]
+    order = None if labels is None else listed
+    study = _arrange(raw.raters, rated, notices, order, weights, from_file=True)
     return study, _scored_items(raw.kept, label_of, study)
 
 
@@ -1320,13 +1330,13 @@ def _skipped_notice(skipped: _Counts, ending: str = "") -> Iterator[str]:
         yield f"skipped {_plural(items, 'item')} with a missing rating{ending}"
 
 
-def _skipped_in_file_notice(skipped: _Counts, places: Iterable[tuple[_Item, Any]]) -> Iterator[str]:
-    """Count them, and give the first one's place: its line, or its identifier."""
+def _skipped_in_file_notice(skipped: _Counts, first_seen: dict[_Item, int | str]) -> Iterator[str]:
+    """Count them, and say where the first one is: its line, or its identifier."""
     if skipped:
         blank = "" in map(str.strip, _labels_in(skipped))
         advice = "; --keep-blank counts blank as a category" if blank else ""
-        place = next(place for item, place in places if item in skipped)
-        first = f"on line {place}" if isinstance(place, int) else _quoted(place)
+        where = first_seen[next(iter(skipped))]
+        first = f"on line {where}" if isinstance(where, int) else _quoted(where)
         yield from _skipped_notice(skipped, f" (first {first}){advice}")
 
 
@@ -1805,9 +1815,19 @@ def _row_doubt(
 
 # === Reading ===
 #
+# In: options, which name the files. Out: counts of ratings as they are spelled, and the label of
+# each spelling. It knows nothing of statistics, and leaves the wording of notices to Checks.
+#
 #     text -> blocks -> sample -> layout      every guess is made here, once
 #             blocks -> rows -> counts        by raw spelling; or gathered by item, then counted
 #                               clean         from spellings to labels
+#
+# A row takes three forms:
+#
+#     _Row     its line and all its cells. Every row passes as one, so it is a bare tuple.
+#     _Entry   only the cells in use, by their role, for the header's signs and for Checks. It is
+#              made for the sample, and for the latest rows that brought a new label.
+#     _Kept    a whole item, which may come from several rows, for a caller who lists items.
 
 _DELIMITERS = ",;\t|"  # the earlier one wins a tie
 _SAMPLE_LINES = 1_000
@@ -1840,13 +1860,12 @@ _Choices = Optional[Iterable[Union[str, int]]]  # of columns, by name or number
 _Block = tuple[int, str]  # a line's number, and whole lines from there on
 _Row = tuple[int, list[str]]  # the line on which it starts, and its cells
 _Keep = Callable[[tuple[str, ...]], bool]  # by its raw ratings, whether to keep an item for later
-_Kept = list[tuple[int, str, _Item]]  # line, identifier, raw item
-_Scored = tuple[int, str, dict[str, str]]  # line, identifier, each rater's label
 
 
 class _Options(NamedTuple):
-    """The flags that say how to read, once they are checked."""
+    """Which files to read and how, once the flags are checked."""
 
+    paths: Sequence[_Path] = ()
     shape: str = "columns"
     choices: list[str] | None = None
     header: bool | None = None
@@ -1883,13 +1902,16 @@ class _Columns(NamedTuple):
         """The rightmost column in use."""
         return max(chain(*self))
 
+    def identifier_in(self, cells: list[str]) -> str:
+        """Return a row's identifier as one text."""
+        return ", ".join([cells[index].strip() for index in self.identifier])
+
     def entry(self, line: int, cells: list[str]) -> _Entry:
         """Return a row's cells in these columns. Those that it lacks are blank."""
         cells = _padded(cells, self.last + 1)
-        identifier = ", ".join([cells[index].strip() for index in self.identifier])
         ratings = tuple([cells[index].strip() for index in self.ratings])
         first_cell = "" if 0 in self.ratings else cells[0].strip()
-        return _Entry(line, identifier, ratings, first_cell)
+        return _Entry(line, self.identifier_in(cells), ratings, first_cell)
 
 
 class _Layout(NamedTuple):
@@ -1903,14 +1925,28 @@ class _Layout(NamedTuple):
     labels: Set[str]  # those in the sample
 
 
+class _Kept(NamedTuple):
+    """One item, with its first line, who rated it, and their ratings."""
+
+    line: int
+    identifier: str
+    raters: Sequence[str]
+    ratings: Sequence[str]
+
+
 class _Raw(NamedTuple):
     """What was read, with the ratings as they are spelled."""
 
     raters: Sequence[str]
     counts: _Counts
-    places: Sequence[int | str]  # where each kind of item in `counts` first appears
-    kept: _Kept
+    first_seen: dict[_Item, int | str]  # a line, or among several files an identifier
+    kept: list[_Kept]
     notices: list[str]
+
+    def add(self, item: _Item, count: int, where: int | str) -> None:
+        """Count some more items of one kind."""
+        self.counts[item] = self.counts.get(item, 0) + count
+        self.first_seen.setdefault(item, where)
 
 
 class _QuoteError(KappaError):
@@ -1921,29 +1957,46 @@ class _QuoteError(KappaError):
 
 
 def _options(
-    files: int,
+    *,
+    paths: Sequence[_Path],
+    shapes: dict[str, _Choices],
     header: bool | None,
     delimiter: str | None,
     encoding: str | None,
     missing: object,
     keep_blank: bool,
     ignore_case: bool,
-    *shapes: _Choices,
 ) -> _Options:
-    """Check the flags for reading so many files. `shapes` are in the order of `_SHAPES`."""
-    given = {name: value for name, value in zip(_SHAPES, shapes) if value is not None}
+    """Check the flags for reading. `shapes` has the columns given to each of `_SHAPES`."""
+    shape, choices = _choose_shape(shapes, len(paths))
+    if header is not None and not isinstance(header, bool):
+        raise KappaError("header must be True, False or None, not a row number")
+    return _Options(
+        paths=paths,
+        shape=shape,
+        choices=None if choices is None else _option_values(choices, shape),
+        header=header,
+        delimiters=_delimiters(delimiter),
+        encoding=encoding,
+        missing=_missing_values(missing),
+        keep_blank=keep_blank,
+        ignore_case=ignore_case,
+    )
+
+
+def _choose_shape(shapes: dict[str, _Choices], files: int) -> tuple[str, _Choices]:
+    """Return the one shape that was given, or the usual one for so many files, and its columns."""
+    given = [shape for shape, choices in shapes.items() if choices is not None]
     if len(given) > 1:
         raise KappaError(f"--{' and --'.join(given)} exclude one another; choose one")
-    shape = next(iter(given), "join" if files > 1 else "columns")
+    if not given:
+        return "join" if files > 1 else "columns", None
+    (shape,) = given
     if shape == "join" and files == 1:
         raise KappaError("--join takes a file for each rater; for one file, use --long or --raters")
     if shape != "join" and files > 1:
         raise KappaError(f"--{shape} takes one file; for a file per rater, use --join ITEM,LABEL")
-    if header is not None and not isinstance(header, bool):
-        raise KappaError("header must be True, False or None, not a row number")
-    choices = _option_values(given[shape], shape) if given else None
-    how = _delimiters(delimiter), encoding, _missing_values(missing), keep_blank, ignore_case
-    return _Options(shape, choices, header, *how)
+    return shape, shapes[shape]
 
 
 def _delimiters(given: str | None) -> str:
@@ -2094,25 +2147,6 @@ def _refuse_extra_cells(line: int, cells: list[str], layout: _Layout) -> None:
             f"line {line}: {len(cells):,} cells, expected {layout.width}; "
             f"put quotes around a cell that contains {layout.delimiter!r}"
         )
-
-
-def _rows(blocks: Iterable[_Block], layout: _Layout, doubts: dict[str, int]) -> Iterator[_Row]:
-    """Yield each row of the table, with a cell for every column.
-
-    A row that is too long is an error. What only looks wrong about a row goes into `doubts`,
-    with the first line that raised it.
-    """
-    start, usual, width = layout.start, layout.usual, layout.width
-    for line, cells, spans_lines in _cut(blocks, layout.delimiter):
-        if line < start:
-            continue
-        if len(cells) == usual == width and not spans_lines:
-            yield line, cells
-            continue
-        _refuse_extra_cells(line, cells, layout)
-        if doubt := _row_doubt(cells, layout.delimiter, usual, width, layout.labels):
-            doubts.setdefault(doubt, line)
-        yield line, _padded(cells, width)
 
 
 # --- Layout: the delimiter ---
@@ -2486,13 +2520,73 @@ def _lay_out(sample: _Sample, options: _Options) -> tuple[_Layout, _Head]:
     return layout, _Head(titles, columns.entry(*header), entries, verdict, second_header)
 
 
-def _start_reading(
-    blocks: Iterator[_Block], options: _Options
-) -> tuple[_Layout, _Head, Iterator[_Block]]:
-    """Sample a file with each delimiter, and lay it out. Return its blocks from the start too."""
-    seen: list[_Block] = []
-    layout, head = _lay_out(_best_sample(seen, blocks, options.delimiters), options)
-    return layout, head, chain(seen, blocks)
+# --- A file that is being read ---
+
+
+class _Source:
+    """A file that is laid out and ready to read, and what its rows have shown so far."""
+
+    def __init__(self, blocks: Iterator[_Block], options: _Options) -> None:
+        sampled: list[_Block] = []
+        self.options = options
+        self.layout, self.head = _lay_out(
+            _best_sample(sampled, blocks, options.delimiters), options
+        )
+        self.blocks: Iterator[_Block] = chain(sampled, blocks)
+        self.doubts: dict[str, int] = {}  # with the first line that raised each
+        self.spellings = {""}
+        self.novel_rows: deque[_Row] = deque(maxlen=_SAMPLE_LINES)  # each brought a new spelling
+
+    def rows(self, blocks: Iterable[_Block]) -> Iterator[_Row]:
+        """Yield each row of the table in some of the file's blocks, with a cell for every column.
+
+        A row that is too long is an error. One that only looks wrong raises a doubt.
+        """
+        layout = self.layout
+        start, usual, width = layout.start, layout.usual, layout.width
+        for line, cells, spans_lines in _cut(blocks, layout.delimiter):
+            if line < start:
+                continue
+            if len(cells) == usual == width and not spans_lines:
+                yield line, cells
+                continue
+            _refuse_extra_cells(line, cells, layout)
+            if doubt := _row_doubt(cells, layout.delimiter, usual, width, layout.labels):
+                self.doubts.setdefault(doubt, line)
+            yield line, _padded(cells, width)
+
+    def note(self, ratings: Sequence[str], row: _Row, combinations: int = 0) -> None:
+        """Take in a row's spellings. Refuse too many to be ratings, before they fill the memory."""
+        if not self.spellings.issuperset(ratings):
+            self.spellings.update(ratings)
+            self.novel_rows.append(row)
+        if len(self.spellings) - 1 > _MAX_LABELS or combinations > _MAX_COMBINATIONS:
+            line, _ = row
+            raise KappaError(
+                f"line {line}: over {_MAX_LABELS:,} labels or {_MAX_COMBINATIONS:,} distinct "
+                "combinations of them; if a column holds identifiers or free text, choose others"
+            )
+
+    def notices(self) -> Iterator[str]:
+        """Yield what the checks say of the sample, and of the rows that brought a new spelling."""
+        head, options = self.head, self.options
+        novel = [self.layout.columns.entry(*row) for row in self.novel_rows]
+        rated = _rated_rows(head.entries + novel, options.missing, options.ignore_case)
+        yield from _head_notices(head, options.shape)
+        yield from _stray_row_notices(head, rated)
+        if head.entries and options.side_by_side:
+            yield from _shape_notice(head.entries, head.header, options.shape)
+        for doubt, line in self.doubts.items():
+            yield f"line {line}: {doubt}"
+
+
+def _read(options: _Options, keep: _Keep | None = None) -> _Raw:
+    """Read files of any shape, and hold on to the items whose raw ratings `keep` accepts."""
+    if not options.side_by_side:
+        return _gather_files(options, keep)
+    (path,) = options.paths
+    with _reading(path, options.encoding) as blocks:
+        return _count_file(_Source(blocks, options), keep)
 
 
 # --- Count: one row per item ---
@@ -2506,6 +2600,11 @@ class _Seen:
     def __init__(self, line: int) -> None:
         self.line = line
         self.count = 1
+
+
+def _shared(texts: Iterable[str]) -> tuple[str, ...]:
+    """Return texts that are to be held, so that each spelling is in memory only once."""
+    return tuple(map(sys.intern, texts))
 
 
 def _without_needless_quotes(text: str, delimiter: str) -> str:
@@ -2525,7 +2624,7 @@ def _shortcut(
     """Add to the counts in `seen` each block that holds nothing new, and yield the others.
 
     This is only for speed, where the ratings are all that follows a row's first cell. It never
-    decides what a row means: every line must end in ratings that have already come from `_rows`.
+    decides what a row means: every line must end in ratings that have already come as a row.
     """
     endings_of = re.compile(re.escape(delimiter) + "(.*)").findall
     known: dict[str, _Seen] = {}  # by how a line ends
@@ -2548,72 +2647,42 @@ def _shortcut(
             learned = len(seen)
 
 
-class _Spellings:
-    """The spellings in a file so far, and the latest rows that brought a new one."""
-
-    def __init__(self) -> None:
-        self.known = {""}
-        self.rows: deque[tuple[int, list[str]]] = deque(maxlen=_SAMPLE_LINES)
-
-    def add(self, ratings: Sequence[str], line: int, cells: list[str], distinct: int = 0) -> None:
-        """Take in a row. Refuse ratings too varied to be ratings, before they fill the memory."""
-        if not self.known.issuperset(ratings):
-            self.known.update(ratings)
-            self.rows.append((line, cells))
-        if len(self.known) - 1 > _MAX_LABELS or distinct > _MAX_COMBINATIONS:
-            raise KappaError(
-                f"line {line}: over {_MAX_LABELS:,} labels or {_MAX_COMBINATIONS:,} distinct "
-                "combinations of them; if a column holds identifiers or free text, choose others"
-            )
+def _column_raters(source: _Source) -> tuple[str, ...]:
+    """Name a rater after each column of ratings."""
+    header = source.head.header
+    numbered = [f"column {index + 1}" for index in source.layout.columns.ratings]
+    return _rater_names(header.ratings if header else numbered, numbered)
 
 
-def _file_notices(
-    head: _Head, columns: _Columns, spellings: _Spellings, doubts: dict[str, int], options: _Options
-) -> Iterator[str]:
-    """Yield what the checks say of a file's sample, and of the rows that brought a new label."""
-    entries = [*head.entries, *(columns.entry(*row) for row in spellings.rows)]
-    rated = _rated_rows(entries, options.missing, options.ignore_case)
-    yield from _head_notices(head, options.shape)
-    yield from _stray_row_notices(head, rated)
-    if head.entries and options.side_by_side:
-        yield from _shape_notice(head.entries, head.header, options.shape)
-    yield from (f"line {line}: {doubt}" for doubt, line in doubts.items())
-
-
-def _count_file(path: _Path, options: _Options, keep: _Keep | None) -> _Raw:
+def _count_file(source: _Source, keep: _Keep | None) -> _Raw:
     """Count each combination of ratings in a file with one row per item."""
+    layout, columns, raters = source.layout, source.layout.columns, _column_raters(source)
     seen: dict[tuple[str, ...], _Seen] = {}
-    spellings = _Spellings()
-    doubts: dict[str, int] = {}
-    kept: _Kept = []
-    with _reading(path, options.encoding) as blocks:
-        layout, head, blocks = _start_reading(blocks, options)
-        columns = layout.columns
-        numbered = [f"column {index + 1}" for index in columns.ratings]
-        raters = _rater_names(head.header.ratings if head.header else numbered, numbered)
-        ends_in_ratings = columns.ratings == list(range(1, layout.usual))
-        if ends_in_ratings and layout.delimiter != " " and not keep:  # spaces come in runs
-            blocks = _shortcut(blocks, layout.delimiter, seen)
-        ratings_of = itemgetter(*columns.ratings)
-        for line, cells in _rows(blocks, layout, doubts):
-            ratings = ratings_of(cells)
-            try:
-                seen[ratings].count += 1
-            except KeyError:
-                seen[tuple(map(sys.intern, ratings))] = _Seen(line)
-                spellings.add(ratings, line, cells, len(seen))
-            if keep and keep(ratings):
-                identifier = ", ".join([cells[index].strip() for index in columns.identifier])
-                kept.append((line, identifier, (raters, tuple(map(sys.intern, ratings)))))
-    notices = list(_file_notices(head, columns, spellings, doubts, options))
-    counts: _Counts = {(raters, ratings): each.count for ratings, each in seen.items()}
-    return _Raw(raters, counts, [each.line for each in seen.values()], kept, notices)
+    kept: list[_Kept] = []
+    blocks = source.blocks
+    ends_in_ratings = columns.ratings == list(range(1, layout.usual))
+    if ends_in_ratings and layout.delimiter != " " and not keep:  # spaces come in runs
+        blocks = _shortcut(blocks, layout.delimiter, seen)
+    ratings_of = itemgetter(*columns.ratings)
+    for line, cells in source.rows(blocks):
+        ratings = ratings_of(cells)
+        try:
+            seen[ratings].count += 1
+        except KeyError:
+            seen[_shared(ratings)] = _Seen(line)
+            source.note(ratings, (line, cells), len(seen))
+        if keep and keep(ratings):
+            kept.append(_Kept(line, columns.identifier_in(cells), raters, _shared(ratings)))
+
+    raw = _Raw(raters, {}, {}, kept, list(source.notices()))
+    for ratings, each in seen.items():
+        raw.add((raters, ratings), each.count, each.line)
+    return raw
 
 
 # --- Gather: one row per rating, in one file or in a file per rater ---
 
 _Identifier = tuple[str, ...]
-_Gathered = dict[_Identifier, tuple[int, dict[str, str]]]  # first line, and each rater's spelling
 
 
 def _file_raters(paths: Sequence[_Path]) -> tuple[str, ...]:
@@ -2629,99 +2698,103 @@ def _file_raters(paths: Sequence[_Path]) -> tuple[str, ...]:
     return _rater_names([os.path.splitext(os.path.basename(name))[0] for name in names], names)
 
 
-def _single_ratings(
-    rows: Iterable[tuple[int, list[str]]], columns: _Columns, file_rater: str, spellings: _Spellings
-) -> Iterator[tuple[int, _Identifier, str, str]]:
-    """Yield each row's line, item, rater and rating. The rater is in the row, or is the file's."""
-    for line, cells in rows:
-        item = tuple([_tidy(cells[index], ignore_case=False) for index in columns.identifier])
-        *named, spelling = [sys.intern(cells[index].strip()) for index in columns.ratings]
-        rater = sys.intern(_tidy(named[0], ignore_case=False)) if named else file_rater
-        spellings.add([spelling], line, cells)
-        if rater and all(item):
-            yield line, item, rater, spelling
-        elif spelling:
-            blank = "item" if rater else "rater"
-            raise KappaError(f"line {line}: a rating with a blank {blank}; fill it in on every row")
+class _Gathering:
+    """Ratings that are being brought together by their item's identifier."""
 
+    def __init__(self) -> None:
+        # Each item's first line, and each rater's spelling.
+        self.items: dict[_Identifier, tuple[int, dict[str, str]]] = {}
+        self.first_item: dict[str, _Identifier] = {}  # of each rater, in order of appearance
+        self.rows = 0
 
-def _add_rating(
-    ratings: dict[str, str], line: int, item: _Identifier, rater: str, text: str, options: _Options
-) -> bool:
-    """Add a rating to an item's, and return False if it only repeats one.
+    def take_in(self, source: _Source, file_rater: str) -> list[int]:
+        """Add a file's ratings, and return the lines that only repeat one.
 
-    A missing rating gives way to a real one. Two real ones that differ are an error.
-    """
-    if rater in ratings:
-        absent = _gap_spellings(options.missing, options.ignore_case)
-        earlier, later = (_canonical(each, options.ignore_case) for each in (ratings[rater], text))
-        if later in absent or later == earlier:
-            return later in absent
-        if earlier not in absent:
-            raise KappaError(
-                f"line {line}: {_quoted(rater)} rated {_listing(item)} twice, as "
-                f"{_quoted(ratings[rater])} and {_quoted(text)}; remove one, or if they are "
-                f"different items, give --{options.shape} another ITEM column"
-            )
-    ratings[rater] = text
-    return True
-
-
-def _gather_files(paths: Sequence[_Path], options: _Options, keep: _Keep | None) -> _Raw:
-    """Bring each item's ratings together by its identifier, and count them."""
-    file_raters = _file_raters(paths)
-    items: _Gathered = {}
-    first_item: dict[str, _Identifier] = {}  # of each rater, in order of appearance
-    files_with: dict[str, list[_Path]] = defaultdict(list)  # each notice
-    room = _MAX_GATHERED_RATINGS
-    for path, file_rater in zip(paths, file_raters):
-        doubts: dict[str, int] = {}
-        repeats: list[int] = []
-        spellings = _Spellings()
-        with _reading(path, options.encoding) as blocks:
-            layout, head, blocks = _start_reading(blocks, options)
-            rows, columns = _rows(blocks, layout, doubts), layout.columns
-            for line, item, rater, text in _single_ratings(rows, columns, file_rater, spellings):
-                if (room := room - 1) < 0:
-                    raise KappaError(
-                        f"line {line}: over {_MAX_GATHERED_RATINGS:,} ratings to match by item; "
-                        "let a database match and count them, as in the README's SQL recipe"
-                    )
-                first_item.setdefault(rater, item)
-                _, ratings = items.setdefault(item, (line, {}))
-                if not _add_rating(ratings, line, item, rater, text, options):
+        The rater is named in each row, or else is the file's.
+        """
+        columns = source.layout.columns
+        repeats = []
+        for line, cells in source.rows(source.blocks):
+            item = tuple([_tidy(cells[index], ignore_case=False) for index in columns.identifier])
+            *named, spelling = _shared([cells[index].strip() for index in columns.ratings])
+            rater = sys.intern(_tidy(named[0], ignore_case=False)) if named else file_rater
+            source.note([spelling], (line, cells))
+            if rater and all(item):
+                if self.add(line, item, rater, spelling, source.options):
                     repeats.append(line)
-        suspicions = _file_notices(head, columns, spellings, doubts, options)
-        for notice in [*suspicions, *_repeat_notice(repeats)]:
+            elif spelling:
+                blank = "item" if rater else "rater"
+                raise KappaError(
+                    f"line {line}: a rating with a blank {blank}; fill it in on every row"
+                )
+        return repeats
+
+    def add(self, line: int, item: _Identifier, rater: str, text: str, options: _Options) -> bool:
+        """Add a rating to its item's, and return whether it only repeats one.
+
+        A missing rating gives way to a real one. Two real ones that differ are an error.
+        """
+        self.rows += 1
+        if self.rows > _MAX_GATHERED_RATINGS:
+            raise KappaError(
+                f"line {line}: over {_MAX_GATHERED_RATINGS:,} ratings to match by item; "
+                "let a database match and count them, as in the README's SQL recipe"
+            )
+        self.first_item.setdefault(rater, item)
+        _, ratings = self.items.setdefault(item, (line, {}))
+        if rater in ratings:
+            absent = _gap_spellings(options.missing, options.ignore_case)
+            earlier = _canonical(ratings[rater], options.ignore_case)
+            later = _canonical(text, options.ignore_case)
+            if later in absent:
+                return False
+            if later == earlier:
+                return True
+            if earlier not in absent:
+                raise KappaError(
+                    f"line {line}: {_quoted(rater)} rated {_listing(item)} twice, as "
+                    f"{_quoted(ratings[rater])} and {_quoted(text)}; remove one, or if they are "
+                    f"different items, give --{options.shape} another ITEM column"
+                )
+        ratings[rater] = text
+        return False
+
+    def refuse_unmatched(self, paths: Sequence[_Path]) -> None:
+        """Refuse ratings of which no two share an item, and show how their identifiers differ."""
+        if all(len(ratings) < 2 for _, ratings in self.items.values()):
+            problem = _NO_ITEMS
+            shown = [
+                f"{_quoted(who)} has {_listing(item)}" for who, item in self.first_item.items()
+            ]
+            if shown:
+                problem += f"; identifiers must match to the letter: {_first_few(shown, 2)}"
+            raise KappaError(_about(paths, problem))
+
+
+def _gather_files(options: _Options, keep: _Keep | None) -> _Raw:
+    """Bring each item's ratings together by its identifier, and count them."""
+    file_raters, joined = _file_raters(options.paths), options.shape == "join"
+    gathering = _Gathering()
+    files_with: dict[str, list[_Path]] = defaultdict(list)  # each notice
+    for path, file_rater in zip(options.paths, file_raters):
+        with _reading(path, options.encoding) as blocks:
+            source = _Source(blocks, options)
+            repeats = gathering.take_in(source, file_rater)
+        for notice in [*source.notices(), *_repeat_notice(repeats)]:
             files_with[notice].append(path)
+    gathering.refuse_unmatched(options.paths)
 
-    if all(len(ratings) < 2 for _, ratings in items.values()):
-        shown = [f"{_quoted(who)} has {_listing(item)}" for who, item in first_item.items()]
-        advice = f"; identifiers must match to the letter: {_first_few(shown, 2)}" if shown else ""
-        raise KappaError(_about(paths, _NO_ITEMS + advice))
-    several = len(paths) > 1
-    notices = [_about(files, text) if several else text for text, files in files_with.items()]
-    raters = list(file_raters if several else first_item)
-    notices += _look_alike_notice(raters, "raters' names")
-    return _count_gathered(items, raters, notices, several, keep)
-
-
-def _count_gathered(
-    items: _Gathered, raters: Sequence[str], notices: list[str], several: bool, keep: _Keep | None
-) -> _Raw:
-    """Count gathered items. Of `several` files, an item's place is its identifier, not a line."""
+    notices = [_about(files, text) if joined else text for text, files in files_with.items()]
+    raters = list(file_raters if joined else gathering.first_item)
+    raw = _Raw(raters, {}, {}, [], [*notices, *_look_alike_notice(raters, "raters' names")])
     order = {rater: index for index, rater in enumerate(raters)}
-    counts: Counter[_Item] = Counter()
-    places: dict[_Item, int | str] = {}
-    kept: _Kept = []
-    for parts, (line, ratings) in items.items():
-        who = tuple(sorted(ratings, key=order.__getitem__))
-        item, identifier = (who, tuple(map(ratings.__getitem__, who))), ", ".join(parts)
-        counts[item] += 1
-        places.setdefault(item, identifier if several else line)
-        if keep and keep(item[1]):
-            kept.append((line, identifier, item))
-    return _Raw(raters, counts, list(places.values()), kept, notices)
+    for parts, (line, by_rater) in gathering.items.items():
+        who = tuple(sorted(by_rater, key=order.__getitem__))
+        ratings, identifier = tuple([by_rater[rater] for rater in who]), ", ".join(parts)
+        raw.add((who, ratings), 1, identifier if joined else line)
+        if keep and keep(ratings):
+            raw.kept.append(_Kept(line, identifier, who, ratings))
+    return raw
 
 
 # --- Clean: from spellings to labels ---
@@ -2753,13 +2826,14 @@ def _clean(
     return label_of, [label[text] for text in listed], notices
 
 
-def _scored_items(kept: _Kept, label_of: dict[str, str], study: _Study) -> Iterator[_Scored]:
+def _scored_items(kept: list[_Kept], label_of: dict[str, str], study: _Study) -> Iterator[_Kept]:
     """Yield the kept items that were scored, with the labels that they were scored on."""
     listed = set(study.labels)
-    for line, identifier, item in kept:
-        labels = {who: label_of[text] for who, text in zip(*item) if label_of.get(text) in listed}
+    for line, identifier, raters, spellings in kept:
+        scored = [label_of.get(spelling) in listed for spelling in spellings]
+        labels = [label_of[spelling] for spelling in compress(spellings, scored)]
         if len(labels) >= 2:
-            yield line, identifier, labels
+            yield _Kept(line, identifier, list(compress(raters, scored)), labels)
 
 
 # === Display ===
@@ -2982,15 +3056,16 @@ def _spreadsheet_cell(value: object) -> str:
     return text if _number(text) is not None else re.sub(_BEFORE_A_FORMULA, r"\1'", text)
 
 
-def _disagreement_lines(items: Iterable[_Scored], raters: list[str], heads: list[str]) -> list[str]:
+def _disagreement_lines(items: Iterable[_Kept], raters: list[str], heads: list[str]) -> list[str]:
     """Return, as CSV, the items whose labels differ. `heads` stand above the raters' columns."""
     text = io.StringIO()
     write = csv.writer(text, lineterminator="\n").writerow
     write(["line", "id", *map(_spreadsheet_cell, heads)])
-    for line, identifier, labels in items:
-        if _differ(labels.values()):
-            cells = [identifier, *(labels.get(rater, "") for rater in raters)]
-            write([line, *map(_spreadsheet_cell, cells)])
+    for item in items:
+        if _differ(item.ratings):
+            label_by = dict(zip(item.raters, item.ratings))
+            cells = [item.identifier, *(label_by.get(rater, "") for rater in raters)]
+            write([item.line, *map(_spreadsheet_cell, cells)])
     return text.getvalue().splitlines()  # one to a row, since line breaks in cells are escaped
 
 
@@ -3106,7 +3181,7 @@ def _gate(result: Agreement, minimum: float | None) -> int:
     return 3
 
 
-def _output(args: Any, shape: str, result: Agreement, items: Iterable[_Scored]) -> Iterable[str]:
+def _output(args: Any, shape: str, result: Agreement, items: Iterable[_Kept]) -> Iterable[str]:
     """Return the lines that the flags ask for."""
     how = args.confidence or _DEFAULT_CONFIDENCE, args.interval_method or _DEFAULT_METHOD
     if args.disagreements:
@@ -3136,12 +3211,18 @@ def _run(argv: Sequence[str]) -> int:
     if args.min_kappa is not None and not -1 <= args.min_kappa <= 1:
         raise KappaError(f"--min-kappa must be between -1 and 1, such as 0.6, not {args.min_kappa}")
 
-    paths = [None if name == "-" else name for name in args.files]
-    text = args.header, args.delimiter, args.encoding
-    ratings = args.missing, args.keep_blank, args.ignore_case
-    options = _options(len(paths), *text, *ratings, args.columns, args.raters, args.long, args.join)
-    keep = _differ if args.disagreements else None
-    study, items = _study_of_files(paths, options, args.labels, args.weights, keep)
+    options = _options(
+        paths=[None if name == "-" else name for name in args.files],
+        shapes={shape: getattr(args, shape) for shape in _SHAPES},
+        header=args.header,
+        delimiter=args.delimiter,
+        encoding=args.encoding,
+        missing=args.missing,
+        keep_blank=args.keep_blank,
+        ignore_case=args.ignore_case,
+    )
+    raw = _read(options, keep=_differ if args.disagreements else None)
+    study, items = _study_of_raw(raw, options, args.labels, args.weights)
     result = Agreement(study, args.weights, args.coefficient)
     if _write(sys.stdout, _output(args, options.shape, result, items)):
         _say("some characters are escaped, as the output's encoding lacks them; set PYTHONUTF8=1")
