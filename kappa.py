@@ -9,7 +9,7 @@ second's. `python3 kappa.py ratings.csv` prints the kappa of each label in a fil
     3,no,no
     4,no,no
 
-The first section below does that sum, and can be read alone:
+The first section below has the formula, and the four functions that do that job:
 
 >>> data = [("yes", "yes"), ("yes", "no"), ("no", "no"), ("no", "no")]  # from read_csv_data
 >>> get_categories(data)
@@ -64,6 +64,9 @@ __all__ = [
 
 
 # === Kappa ===
+#
+# In: a file of two raters' labels, the labels themselves, or a table of counts. Out: kappa, with
+# its observed and expected agreement. It may use any section below, and knows nothing of flags.
 
 
 def _kappa_of_two_by_two(
@@ -171,6 +174,9 @@ def read_csv_data(
 
 
 # === Whole studies ===
+#
+# In: sequences, a table or files, of any number of raters. Out: an Agreement. Each kind of input
+# first becomes a _Study. It may use any section below, and knows nothing of flags.
 
 _DEFAULT_CONFIDENCE = 0.95
 _DEFAULT_METHOD = "wald"
@@ -287,7 +293,8 @@ class Agreement:
     def by_category(self) -> dict[_Label, Estimate]:
         """Each label's own kappa, for "this label or not". It is never weighted."""
         tallies: Iterable[_Tally] = self._tally.categories()
-        return dict(zip(self._study.labels, (Estimate(each, self.coefficient) for each in tallies)))
+        estimates = [Estimate(tally, self.coefficient) for tally in tallies]
+        return dict(zip(self._study.labels, estimates))
 
     @cached_property
     def by_pair(self) -> dict[tuple[str, ...], Agreement]:
@@ -305,22 +312,14 @@ class Agreement:
         self, confidence: float = _DEFAULT_CONFIDENCE, interval_method: str = _DEFAULT_METHOD
     ) -> dict[str, Any]:
         """Return every figure in plain types that strict JSON can hold. Undefined is None."""
-        labels, how = self._study.labels, (confidence, interval_method)
-        overall = self.overall._to_dict(*how)
-        two = len(self.raters) == 2
-        categories = zip(_label_names(labels), self.by_category.values())
-        by_category = {
-            name: {**estimate._to_dict(*how), "counts": self._table.two_by_two(i) if two else None}
-            for i, (name, estimate) in enumerate(categories)
-        }
-        has_matrix = two and len(labels) <= _MAX_GRID_LABELS
-        by_pair = None
-        if len(self.raters) <= _MAX_PAIRED_RATERS:
-            pairs = {tuple(self.raters): self} if self.coefficient == "cohen" else self.by_pair
-            by_pair = [
-                {"raters": list(names), "n": pair.n, **pair.overall._to_dict(*how)}
-                for names, pair in pairs.items()
-            ]
+        labels, two = self._study.labels, len(self.raters) == 2
+        by_category = {}
+        for position, (label, name) in enumerate(zip(labels, _label_names(labels))):
+            by_category[name] = self.by_category[label]._to_dict(confidence, interval_method)
+            by_category[name]["counts"] = self._table.two_by_two(position) if two else None
+        matrix = None
+        if two and len(labels) <= _MAX_GRID_LABELS:
+            matrix = [list(row) for row in self.matrix]
         return {
             "n": self.n,
             "raters": list(self.raters),
@@ -329,13 +328,23 @@ class Agreement:
             "weights": self.weights,
             "confidence": float(confidence),
             "interval_method": interval_method,
-            "overall": overall,
+            "overall": self.overall._to_dict(confidence, interval_method),
             "exact_agreement": sum(self._tally.agreed) / self.n,
             "by_category": by_category,
-            "by_pair": by_pair,
-            "matrix": list(map(list, self.matrix)) if has_matrix else None,
+            "by_pair": self._pairs_to_list(confidence, interval_method),
+            "matrix": matrix,
             "notices": list(self.notices),
         }
+
+    def _pairs_to_list(self, confidence: float, method: str) -> list[dict[str, Any]] | None:
+        """Return the pairs' part of `to_dict`. Cohen's kappa is its own one pair."""
+        if len(self.raters) > _MAX_PAIRED_RATERS:
+            return None
+        pairs = [self] if self.coefficient == "cohen" else self.by_pair.values()
+        return [
+            {"raters": list(pair.raters), "n": pair.n, **pair.overall._to_dict(confidence, method)}
+            for pair in pairs
+        ]
 
     def __repr__(self) -> str:
         """Return the report, and then the notices, since Python shows a warning only once."""
@@ -354,6 +363,7 @@ class Estimate:
     """
 
     def __init__(self, tally: _Tally, coefficient: str, weights: str | None = None) -> None:
+        self._tally = tally
         self._model = tally, _Credit(weights, tally.size), coefficient
         self.kappa, self.observed, self.expected = _figures(*self._model)
 
@@ -381,9 +391,9 @@ class Estimate:
     @property
     def small_counts(self) -> bool:
         """Whether there are too few disagreements, or rarer agreements, for a wald interval."""
-        tally = self._model[0]
-        agreed = tally.agreed
-        fewest = min(tally.total - sum(agreed), sum(agreed) - max(agreed))
+        agreed = self._tally.agreed
+        disagreements, rarer_agreements = self._tally.total - sum(agreed), sum(agreed) - max(agreed)
+        fewest = min(disagreements, rarer_agreements)
         return bool(round(fewest, 9) < _SMALL_COUNT)  # fifteen thirds are five
 
     def interval(
@@ -435,10 +445,9 @@ def _study_of_table(
     table: Any, labels: Iterable[_Label] | None, weights: str | None, whole: bool
 ) -> _Study:
     """Make a study of a table: by label if pandas has labelled its cells, and else by position."""
-    as_crosstab = _frame_as_crosstab if _is_frame(table) else _series_as_crosstab
-    if _is_pandas(table) and (crosstab := as_crosstab(table, whole)):
-        rated, skipped = _without_missing(_count_crosstab(*crosstab))
-        rows, _, grid = crosstab
+    if crosstab := _as_crosstab(table, whole):
+        rows, cols, grid = crosstab
+        rated, skipped = _without_missing(_count_crosstab(rows, cols, grid))
         notices = [*_skipped_notice(skipped), *_totals_notice(grid, rows[-1])]
         return _arrange(_TWO_RATERS, rated, notices, labels, weights)
     grid = _square_grid(table, whole)
@@ -500,6 +509,9 @@ def _arrange(
 
 
 # === Errors and limits ===
+#
+# In: a size, a choice or a user's value. Out: an error, or the words for a message. It knows
+# nothing of the rest. From here on, a section uses only those between this one and itself.
 
 _MAX_CHARACTERS = 10_000_000  # in a line or a cell
 _MAX_LABELS = 100_000  # in a file, as they are spelled
@@ -568,6 +580,9 @@ def _plural(count: float, noun: str) -> str:
 
 
 # === Labels ===
+#
+# In: a rating or its spelling. Out: whether it is missing, what number it is, and its order among
+# the others. It knows nothing of files or statistics.
 
 _Label = Any  # anything hashable
 
@@ -626,6 +641,11 @@ def _number(label: _Label) -> float | None:
         return None
 
 
+def _numbers_among(labels: Iterable[_Label]) -> dict[_Label, float]:
+    """Return the number of each label that has one."""
+    return {label: number for label in labels if (number := _number(label)) is not None}
+
+
 def _words_in(labels: Iterable[_Label]) -> int:
     """Return how many labels are not numbers."""
     return sum(_number(label) is None for label in labels)
@@ -660,9 +680,9 @@ def _natural_order(labels: Collection[_Label], weights: str | None) -> list[_Lab
     >>> _natural_order(["10", "9"], None), _natural_order(["10", "9", "x"], None)
     (['9', '10'], ['10', '9', 'x'])
     """
-    by_number = {number: label for label in labels if (number := _number(label)) is not None}
-    if len(by_number) == len(labels):
-        return [by_number[number] for number in sorted(by_number)]
+    numbers = _numbers_among(labels)
+    if len(set(numbers.values())) == len(labels):
+        return sorted(labels, key=numbers.__getitem__)
     order = sorted(labels, key=lambda label: (str(label), repr(label)))
     if weights is not None and len(order) > 2:
         raise KappaError(
@@ -687,6 +707,9 @@ def _for_json(value: Any) -> Any:
 
 
 # === Counts ===
+#
+# In: sequences and tables. Out: how often each combination of ratings occurs, and the two views
+# of that which statistics take. It knows nothing of files or text.
 
 _Count = Any  # an int, unless compute_kappa was given proportions
 _Item = tuple[tuple[str, ...], tuple[_Label, ...]]  # who rated it, and their ratings
@@ -735,7 +758,8 @@ def _translate(counts: _Counts, mapping: Mapping[Any, Any]) -> tuple[_Counts, _C
 def _labels_in(counts: _Counts) -> list[_Label]:
     """Return each label once. Where raters have 1 and 1.0, the first rater's stands for both."""
     firsts = (ratings[0] for _, ratings in counts)
-    return list(dict.fromkeys(chain(firsts, chain.from_iterable(map(itemgetter(1), counts)))))
+    everyones = chain.from_iterable(ratings for _, ratings in counts)
+    return list(dict.fromkeys(chain(firsts, everyones)))
 
 
 def _without_missing(counts: _Counts) -> tuple[_Counts, _Counts]:
@@ -745,23 +769,23 @@ def _without_missing(counts: _Counts) -> tuple[_Counts, _Counts]:
 
 def _uses_by_rater(counts: _Counts, labels: Sequence[_Label]) -> dict[str, dict[_Label, _Count]]:
     """Return how often each rater gave each label, from counts by position."""
-    uses: dict[str, dict[int, _Count]] = defaultdict(lambda: defaultdict(int))
-    for item, count in counts.items():
+    uses: dict[str, dict[_Label, _Count]] = defaultdict(lambda: defaultdict(int))
+    for (raters, positions), count in counts.items():
         if count:
-            for rater, position in zip(*item):
-                uses[rater][position] += count
-    return {rater: {labels[at]: times for at, times in own.items()} for rater, own in uses.items()}
+            for rater, position in zip(raters, positions):
+                uses[rater][labels[position]] += count
+    return {rater: dict(own) for rater, own in uses.items()}
 
 
 def _pairs(study: _Study) -> Iterator[_Study]:
     """Yield the study of each two raters who share an item, in the raters' order."""
     by_pair: dict[tuple[str, ...], Counter[_Item]] = defaultdict(Counter)
     for (raters, positions), count in study.counts.items():
-        for item in zip(combinations(raters, 2), combinations(positions, 2)):
-            by_pair[item[0]][item] += count
+        for pair, ratings in zip(combinations(raters, 2), combinations(positions, 2)):
+            by_pair[pair][pair, ratings] += count
     place = {rater: index for index, rater in enumerate(study.raters)}
-    for pair in sorted(by_pair, key=lambda pair: [place[rater] for rater in pair]):
-        yield _Study(pair, study.labels, by_pair[pair], [])
+    for names in sorted(by_pair, key=lambda pair: [place[rater] for rater in pair]):
+        yield _Study(names, study.labels, by_pair[names], [])
 
 
 def _rater_names(names: Sequence[object], fallbacks: list[str]) -> tuple[str, ...]:
@@ -772,7 +796,10 @@ def _rater_names(names: Sequence[object], fallbacks: list[str]) -> tuple[str, ..
     """
     texts = ["" if name is None else str(name) for name in names]
     times = Counter(texts)
-    chosen = [text if text and times[text] == 1 else other for text, other in zip(texts, fallbacks)]
+    chosen = list(fallbacks)
+    for index, text in enumerate(texts):
+        if text and times[text] == 1:
+            chosen[index] = text
     return tuple(chosen if len(set(chosen)) == len(chosen) else fallbacks)
 
 
@@ -855,19 +882,24 @@ def _count_sequences(raters: tuple[str, ...], sequences: list[Any], times: Any) 
         names.append("counts")
         columns.append(_valid_count(count, whole=True) for count in _iterate(times, "counts"))
     end = object()  # after each column, so that the last row shows whether they end together
+    marked = [chain(column, [end]) for column in columns]
     try:
-        rows = Counter(zip(*(chain(column, [end]) for column in columns)))
+        rows = Counter(zip(*marked))
     except TypeError as error:
         raise KappaError(f"each rating must be a single label ({error})") from None
-    ended = [name for name, value in zip(names, rows.popitem()[0]) if value is end]
+    *_, last_row = rows
+    del rows[last_row]
+    ended = [name for name, value in zip(names, last_row) if value is end]
     if ended != names:
         length = _plural(sum(rows.values()), "value")
         raise KappaError(f"unequal lengths: {ended[0]} ends after {length}")
 
     counts: Counter[_Item] = Counter()
     for row, repeats in rows.items():
-        if count := repeats if times is None else repeats * row[-1]:
-            counts[raters, tuple(map(_rating_or_none, row[: len(raters)]))] += count
+        ratings = tuple(map(_rating_or_none, row[: len(raters)]))
+        stands_for = 1 if times is None else row[-1]
+        if stands_for:
+            counts[raters, ratings] += repeats * stands_for
     return counts
 
 
@@ -894,8 +926,8 @@ def _square_grid(table: Any, whole: bool) -> _Grid:
 
 def _count_grid(grid: _Grid) -> _Counts:
     """Return the counts in a square table, by position."""
-    cells = (((i, j), count) for i, row in enumerate(grid) for j, count in enumerate(row))
-    return {(_TWO_RATERS, cell): count for cell, count in cells if count}
+    cells = product(range(len(grid)), repeat=2)
+    return {(_TWO_RATERS, (row, col)): grid[row][col] for row, col in cells if grid[row][col]}
 
 
 def _has_totals(grid: _Grid, or_more: bool = False) -> bool:
@@ -904,10 +936,11 @@ def _has_totals(grid: _Grid, or_more: bool = False) -> bool:
     >>> _has_totals([[20, 5, 25], [10, 15, 25], [30, 20, 50]])
     True
     """
-    lines = [(sum(line[:-1]), line[-1]) for line in [*grid, *zip(*grid)]]
-    return all(
-        abs(last - rest) * 10**9 <= last or (or_more and last > rest) for rest, last in lines
-    )
+    for *counts, last in [*grid, *zip(*grid)]:
+        adds_up = abs(last - sum(counts)) * 10**9 <= last
+        if not (adds_up or (or_more and last > sum(counts))):
+            return False
+    return True
 
 
 def _is_normalised(grid: _Grid) -> bool:
@@ -920,11 +953,12 @@ def _is_normalised(grid: _Grid) -> bool:
     """
     if not any(isinstance(count, float) for row in grid for count in row):
         return False
-    row_sums, col_sums = (list(filter(None, map(sum, lines))) for lines in (grid, zip(*grid)))
-    return any(
-        len(sums) > 1 and all(abs(total - full) <= rounding for total in sums)
-        for sums, (full, rounding) in product([row_sums, col_sums], [(1, 0.011), (100, 0.11)])
-    )
+    for lines in (grid, zip(*grid)):
+        sums = [sum(line) for line in lines if any(line)]
+        for full, rounding in [(1, 0.011), (100, 0.11)]:
+            if len(sums) > 1 and all(abs(total - full) <= rounding for total in sums):
+                return True
+    return False
 
 
 def _frame_as_crosstab(frame: Any, whole: bool) -> _Crosstab:
@@ -949,12 +983,22 @@ def _series_as_crosstab(series: Any, whole: bool) -> _Crosstab | None:
     cells: Counter[tuple[_Label, ...]] = Counter()
     for pair, count in series.items():
         cells[tuple(map(_rating_or_none, pair))] += _valid_count(count, whole)
-    rows, cols = (list(dict.fromkeys(pair[side] for pair in cells)) for side in (0, 1))
+    rows = list(dict.fromkeys(row for row, _ in cells))
+    cols = list(dict.fromkeys(col for _, col in cells))
     in_step = len(rows) == len(cols) == 2 and (rows == cols or set(rows).isdisjoint(cols))
     if in_step and list(cells) == list(product(rows, cols)):
         return None
     _require_grid(max(len(rows), len(cols)), "a Series of counts")
     return rows, cols, _valid_grid([[cells[row, col] for col in cols] for row in rows], whole)
+
+
+def _as_crosstab(table: Any, whole: bool) -> _Crosstab | None:
+    """Return a table's labels and counts, if it is one that goes by label."""
+    if not _is_pandas(table):
+        return None
+    return (
+        _frame_as_crosstab(table, whole) if _is_frame(table) else _series_as_crosstab(table, whole)
+    )
 
 
 def _count_crosstab(rows: list[_Label], cols: list[_Label], grid: _Grid) -> _Counts:
@@ -1072,6 +1116,9 @@ def _mixes(study: _Study) -> _Mixes:
 
 
 # === Statistics ===
+#
+# In: counts by the labels' positions, the credit that two ratings earn, and a coefficient, which
+# is a model of chance. Out: figures, standard errors and intervals. It knows no files or text.
 
 _COEFFICIENTS = {
     "cohen": "Cohen's kappa",
@@ -1138,14 +1185,16 @@ def _figures(tally: _Tally, credit: _Credit, coefficient: str) -> tuple[float, f
         raise KappaError("the counts are too large or too small for floating point; scale them")
     if isinstance(tally, _Table):
         return _cohen(tally, credit)
-    return _pooled(tally, credit, coefficient)[:3]
+    kappa, observed, expected, _ = _pooled(tally, credit, coefficient)
+    return kappa, observed, expected
 
 
 def _standard_errors(tally: _Tally, credit: _Credit, coefficient: str) -> tuple[float, float]:
     """Return se and se_null. Only Cohen's kappa has the second."""
     if isinstance(tally, _Table):
         return _cohen_errors(tally, credit)
-    return _pooled(tally, credit, coefficient)[3], math.nan
+    *_, se = _pooled(tally, credit, coefficient)
+    return se, math.nan
 
 
 def _cohen(table: _Table, credit: _Credit) -> tuple[float, float, float]:
@@ -1232,10 +1281,10 @@ def _pooled(mixes: _Mixes, credit: _Credit, coefficient: str) -> tuple[float, fl
     ratings, and observed agreement is corrected for a small sample.
     """
     alpha = coefficient == "alpha"
-    items = [
-        (mix, count, _ratings_in(mix) if alpha else 1, _discord(mix, credit))
-        for mix, count in mixes.cells.items()
-    ]
+    items = []
+    for mix, count in mixes.cells.items():
+        weight = _ratings_in(mix) if alpha else 1
+        items.append((mix, count, weight, _discord(mix, credit)))
     total = sum(count * weight for _, count, weight, _ in items)
     seen = math.fsum(count * weight * discord for _, count, weight, discord in items) / total
     shares = [0.0] * mixes.size
@@ -1267,7 +1316,9 @@ def _with_one_more_item(
         cells = Counter(shares)
         cells.update({cell: count * parts for cell, count in tally.cells.items()})
         table = _Table(tally.size, cells)
-        return _cohen(table, credit)[0], _cohen_errors(table, credit)[0] * math.sqrt(parts)
+        kappa, _, _ = _cohen(table, credit)
+        se, _ = _cohen_errors(table, credit)
+        return kappa, se * math.sqrt(parts)
     mixes = defaultdict(float, tally.cells)  # in fractions, since parts would spoil n / (n - 1)
     for pair, share in shares.items():
         mixes[_mix(pair)] += share / parts
@@ -1304,7 +1355,9 @@ def _critical_value(confidence: float) -> float:
 
 # === Checks ===
 #
-# Each function named for a notice yields it or yields nothing. None of them changes a result.
+# In: labels, counts, or the start of a file as Reading understood it. Out: notices. Each function
+# named for a notice yields it or yields nothing, and none changes a result. They know nothing of
+# streams or statistics, and never make a guess of Reading's again.
 
 # --- What was left out or merged ---
 
@@ -1344,12 +1397,16 @@ def _unlisted_notice(
     unlisted: list[_Label], before: _Counts, after: _Counts, raters: int
 ) -> Iterator[str]:
     """Count what --labels left out. Of more than two raters, an item may lose only a rating."""
+    if not unlisted:
+        return
     gone = set(unlisted)
-    losses = [n * sum(map(gone.__contains__, item[1])) for item, n in before.items() if gone]
-    if any(losses):
+    ratings_lost = 0
+    for (_, ratings), count in before.items():
+        ratings_lost += count * sum(rating in gone for rating in ratings)
+    if ratings_lost:
         lost = _plural(sum(before.values()) - sum(after.values()), "item")
         if raters > 2:
-            lost = f"{_plural(sum(losses), 'rating')} (and so {lost})"
+            lost = f"{_plural(ratings_lost, 'rating')} (and so {lost})"
         yield f"left out {lost} with a label not in --labels: {_listing(unlisted)}"
 
 
@@ -1381,8 +1438,11 @@ def _unmatched_notice(markers: list[str]) -> Iterator[str]:
 def _merge_notice(label_of: dict[str, str]) -> Iterator[str]:
     """Name the spellings that now count as another, given the label of each."""
     spelled = Counter(label_of.values())
-    merged = {text: label for text, label in label_of.items() if text != label}
-    if shown := [f"{_quoted(a)} as {_quoted(b)}" for a, b in merged.items() if spelled[b] > 1]:
+    shown = []
+    for text, label in label_of.items():
+        if text != label and spelled[label] > 1:
+            shown.append(f"{_quoted(text)} as {_quoted(label)}")
+    if shown:
         yield f"merged two spellings of a whole number, counting {_first_few(shown, 3)}"
 
 
@@ -1450,8 +1510,8 @@ def _look_alike_notice(names: list[_Label], what: str, has_flags: bool = False) 
     for name in names:
         by_likeness.setdefault(_likeness(name), []).append(name)
     if groups := [group for group in by_likeness.values() if len(group) > 1]:
-        shown = [_first_few([_quoted(name) for name in group], 4, " and ") for group in groups]
-        texts = [name for group in groups for name in group if isinstance(name, str)]
+        shown = [_first_few(list(map(_quoted, group)), 4, " and ") for group in groups]
+        texts = [name for name in chain(*groups) if isinstance(name, str)]
         case_differs = len({text.lower() for text in texts}) < len(texts)
         advice = "; --ignore-case merges letter case" if case_differs and has_flags else ""
         yield (
@@ -1466,7 +1526,7 @@ def _off_the_scale(uses: dict[_Label, _Count]) -> set[_Label]:
     >>> _off_the_scale({"1": 9, "2": 9, "c": 1}), _off_the_scale({0: 1, 100: 1, -99: 1, 99: 1})
     ({'c'}, {-99})
     """
-    numbers = {label: number for label in uses if (number := _number(label)) is not None}
+    numbers = _numbers_among(uses)
     nines = {label for label in numbers if re.fullmatch(r"-?9+(\.0)?", str(numbers[label]))}
     grades = [number for label, number in numbers.items() if label not in nines]
     if len(grades) < 2:
@@ -1474,7 +1534,8 @@ def _off_the_scale(uses: dict[_Label, _Count]) -> set[_Label]:
     low, reach = min(grades), 9 * max(map(abs, grades))
     codes = {label for label in nines if abs(numbers[label]) > reach or numbers[label] < 0 <= low}
     words = {label for label in uses if label not in numbers and label != ""}
-    return codes | words if 10 * sum(map(uses.__getitem__, words)) <= sum(uses.values()) else codes
+    words_are_rare = 10 * sum(uses[word] for word in words) <= sum(uses.values())
+    return codes | words if words_are_rare else codes
 
 
 def _no_rating_notice(uses: dict[_Label, _Count], from_file: bool) -> Iterator[str]:
@@ -1502,17 +1563,17 @@ def _several_labels_notice(texts: list[str]) -> Iterator[str]:
     """
     wrapping = " []{}'\""  # as in ['cost', 'time']
     singles = {text.strip(wrapping) for text in texts}
-    parts_of = {
-        text: tuple(part.strip(wrapping) for part in re.split(_LIST_SEPARATOR, text))
-        for text in filter(re.compile(_LIST_SEPARATOR).search, texts)
-        if _number(text) is None and not _is_no_answer(text)
-    }
+    parts_of = {}
+    for text in filter(re.compile(_LIST_SEPARATOR).search, texts):
+        parts = tuple(part.strip(wrapping) for part in re.split(_LIST_SEPARATOR, text))
+        if all(parts) and _number(text) is None and not _is_no_answer(text):
+            parts_of[text] = parts
     orders = Counter(map(frozenset, set(parts_of.values())))
-    if lists := [
-        text
-        for text, parts in parts_of.items()
-        if all(parts) and (singles.issuperset(parts) or orders[frozenset(parts)] > 1)
-    ]:
+    lists = []
+    for text, parts in parts_of.items():
+        if singles.issuperset(parts) or orders[frozenset(parts)] > 1:
+            lists.append(text)
+    if lists:
         yield (
             f"a cell seems to hold several labels, and is scored as one: {_listing(lists)}; "
             "for a kappa of each, give every label a yes or no of its own"
@@ -1549,7 +1610,8 @@ def _could_be_counts(rows: Sequence[Sequence[object]]) -> bool:
     >>> _could_be_counts([[30, 10], [10, 30]]), _could_be_counts([[1, 1], [0, 1]])
     (True, False)
     """
-    cells = [str(cell) for row in rows if len(row) == len(rows) for cell in row]
+    full_rows = [row for row in rows if len(row) == len(rows)]
+    cells = list(map(str, chain(*full_rows)))
     return all(map(str.isdecimal, cells)) and sum(map(float, cells)) >= 10
 
 
@@ -1652,7 +1714,9 @@ def _summary_signs(cells: Sequence[str]) -> int:
 
 def _kind(cell: str) -> str:
     """Return whether a cell is blank, has digits, or is all words."""
-    return cell and ("digits" if re.search(r"\d", cell) else "words")
+    if not cell:
+        return "blank"
+    return "digits" if re.search(r"\d", cell) else "words"
 
 
 def _rated_rows(entries: list[_Entry], missing: Sequence[str], ignore_case: bool) -> list[_Entry]:
@@ -1677,7 +1741,7 @@ def _stray_rows(rows: list[_Entry], header: _Entry | None) -> Iterator[_Entry]:
     >>> [row.line for row in _stray_rows(items + odd, None)]
     [5]
     """
-    looks = [(_kind(row.first_cell), *sorted(set(map(_kind, row.ratings)))) for row in rows]
+    looks = [(_kind(row.first_cell), frozenset(map(_kind, row.ratings))) for row in rows]
     rows_like = Counter(looks)
     rows_with = Counter(label for row in rows for label in set(row.ratings))
     for row, look in zip(rows, looks):
@@ -2242,7 +2306,8 @@ def _is_of_the_family(top: _Entry, below: list[str]) -> bool:
     >>> _is_of_the_family(_Entry(1, "V1", ("V2", "V3")), ["P2"])
     False
     """
-    first, *others = (re.sub(r"[^\W\d_]+", "a", text) for text in [top.identifier, *below[:1]])
+    letters = re.compile(r"[^\W\d_]+")
+    first, *others = (letters.sub("a", text) for text in [top.identifier, *below[:1]])
     numbers_columns = _pattern(top.identifier) in map(_pattern, top.ratings)
     return _starts_the_series(first, others) and not numbers_columns
 
@@ -2278,7 +2343,8 @@ def _words_above_regulars(top: set[str], below: list[set[str]], least: int = 2) 
     False
     """
     rows_with = Counter(chain.from_iterable(below))
-    one_offs = any(sum(rows_with[label] == 1 for label in row) >= least for row in below)
+    rare = {label for label, rows in rows_with.items() if rows == 1}
+    one_offs = any(len(row & rare) >= least for row in below)
     return len(below) >= 10 and not one_offs and _words_in(top) >= least
 
 
@@ -2814,9 +2880,13 @@ def _clean(
     markers = options.missing
     tidy = {text: _tidy(text, options.ignore_case) for text in [*spellings, *listed, *markers]}
     spelled = set(tidy.values())
-    merged = {form: whole for form in spelled if (whole := _canonical(form, False)) in spelled}
-    label = {text: merged.get(form, form) for text, form in tidy.items()}
-    missing = {label[text] for text in markers} | (set() if options.keep_blank else {""})
+    label = {}
+    for text, form in tidy.items():
+        whole = _canonical(form, ignore_case=False)
+        label[text] = whole if whole in spelled else form
+    missing = {label[text] for text in markers}
+    if not options.keep_blank:
+        missing.add("")
     label_of = {text: label[text] for text in spellings if label[text] not in missing}
     found = {label[text] for text in spellings}
     notices = [
@@ -2837,6 +2907,9 @@ def _scored_items(kept: list[_Kept], label_of: dict[str, str], study: _Study) ->
 
 
 # === Display ===
+#
+# In: an Agreement, or the facts from its to_dict. Out: lines of text, CSV or HTML, in which the
+# user's text stays text. It knows nothing of files, arithmetic or private attributes.
 
 _Facts = dict[str, Any]  # what Agreement.to_dict returns
 
@@ -2884,10 +2957,8 @@ def _classic_lines(
     result: Agreement, order: list[str], overall: bool, raters: bool
 ) -> Iterator[str]:
     """Yield the default output. Scripts parse it, so its form is fixed to the byte."""
-    unweighted, weighted = (
-        _title(result.coefficient, weights).removeprefix("Cohen's ")
-        for weights in (None, result.weights)
-    )
+    unweighted = _title(result.coefficient, None).removeprefix("Cohen's ")
+    weighted = _title(result.coefficient, result.weights).removeprefix("Cohen's ")
     if raters:
         yield f"Raters: {', '.join(map(_escaped, result.raters))} ({_plural(result.n, 'item')})"
     yield "Extant categories: " + ", ".join(map(_escaped, order))
@@ -2911,13 +2982,19 @@ def _aligned(rows: Iterable[Iterable[object]]) -> Iterator[str]:
     # Capped, so that one very long label does not pad every row.
     widths = [min(max(map(_screen_width, column)), _REPORT_COLUMNS) for column in zip(*texts)]
     for row in texts:
-        pads = [" " * (width - _screen_width(cell)) for cell, width in zip(row, widths)]
-        yield "  ".join([row[0] + pads[0], *(pad + cell for pad, cell in zip(pads[1:], row[1:]))])
+        cells = []
+        for column, (cell, width) in enumerate(zip(row, widths)):
+            pad = " " * (width - _screen_width(cell))
+            cells.append(cell + pad if column == 0 else pad + cell)
+        yield "  ".join(cells)
 
 
 def _band(kappa: float) -> str:
     """Return Landis and Koch's (1977) word for a kappa. Their table goes by two decimals."""
-    return next((name for top, name in _BANDS.items() if round(kappa, 2) <= top), "almost perfect")
+    for top, name in _BANDS.items():
+        if round(kappa, 2) <= top:
+            return name
+    return "almost perfect"
 
 
 def _interval_title(facts: _Facts) -> str:
@@ -3075,6 +3152,9 @@ def _differ(ratings: Iterable[_Label]) -> bool:
 
 
 # === Command line ===
+#
+# In: the arguments. Out: a result on standard output, notices on standard error, and an exit
+# status. It does no arithmetic, and it alone prints.
 
 _USAGE = "kappa.py [options] FILE..."
 _DESCRIPTION = """\
