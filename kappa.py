@@ -31,6 +31,7 @@ from __future__ import annotations
 import csv
 import errno
 import io
+import itertools
 import math
 import os
 import re
@@ -167,7 +168,7 @@ def read_csv_data(
         keep_blank=keep_blank,
         ignore_case=ignore_case,
     )
-    raw = _read(options, keep=lambda ratings: True)
+    (raw,) = _read(options, keep=lambda ratings: True).values()
     study, items = _study_of_raw(raw, options, labels=None, weights=None)
     _warn(study.notices)
     return [(item.ratings[0], item.ratings[1]) for item in items]
@@ -235,7 +236,8 @@ def read_agreement(
         keep_blank=keep_blank,
         ignore_case=ignore_case,
     )
-    study, _ = _study_of_raw(_read(options), options, labels, weights)
+    (raw,) = _read(options).values()
+    study, _ = _study_of_raw(raw, options, labels, weights)
     result = Agreement(study, weights, coefficient)
     _warn(result.notices)
     return result
@@ -261,7 +263,8 @@ def agreement_from_table(
 class Agreement:
     """How well the `raters` agree on `n` items, by a `coefficient`: `overall` and `by_category`.
 
-    `kappa` is the overall value. `labels` gives the order of `matrix` and of the `weights`.
+    `kappa` is the overall value, and `exact_agreement` is how often two ratings of an item are
+    the same, whatever the `weights`. `labels` gives the order of `matrix` and of the weights.
     `notices` says what was skipped, merged or suspect. Made by the three functions above.
     """
 
@@ -275,6 +278,7 @@ class Agreement:
         self.n: int = self._tally.total
         self.overall = Estimate(self._tally, self.coefficient, weights)
         self.kappa = self.overall.kappa
+        self.exact_agreement: float = sum(self._tally.agreed) / self.n
         self.notices = [
             *study.notices,
             *_undefined_notice(self.kappa),
@@ -329,7 +333,7 @@ class Agreement:
             "confidence": float(confidence),
             "interval_method": interval_method,
             "overall": self.overall._to_dict(confidence, interval_method),
-            "exact_agreement": sum(self._tally.agreed) / self.n,
+            "exact_agreement": self.exact_agreement,
             "by_category": by_category,
             "by_pair": self._pairs_to_list(confidence, interval_method),
             "matrix": matrix,
@@ -469,7 +473,7 @@ def _study_of_raw(
     rated, skipped = _translate(raw.counts, label_of)
     if not rated:
         advice = f"if the ratings are in other columns, choose them with --{options.shape}"
-        raise KappaError(_about(options.paths, f"{_NO_ITEMS}; {advice}"))
+        raise _NothingToScoreError(_about(options.paths, f"{_NO_ITEMS}; {advice}"))
     notices = [*raw.notices, *cleaning_notices, *_skipped_in_file_notice(skipped, raw.first_seen)]
     order = None if labels is None else listed
     study = _arrange(raw.raters, rated, notices, order, weights, from_file=True)
@@ -486,7 +490,7 @@ def _arrange(
 ) -> _Study:
     """Put the labels in order, leave out those that are not listed, and look the rest over."""
     if not any(counts.values()):
-        raise KappaError(f"nothing to score: {_NO_ITEMS}")
+        raise _NothingToScoreError(f"nothing to score: {_NO_ITEMS}")
     found = _labels_in(counts)
     if labels is None:
         order = _natural_order(found, weights)
@@ -497,7 +501,7 @@ def _arrange(
     scored, _ = _translate(counts, position)
     unlisted = [label for label in found if label not in position]
     if not any(scored.values()):
-        raise KappaError(f"nothing to score: --labels lacks {_listing(unlisted)}")
+        raise _NothingToScoreError(f"nothing to score: --labels lacks {_listing(unlisted)}")
     uses = _uses_by_rater(scored, order)
     notices = [
         *notices,
@@ -506,6 +510,71 @@ def _arrange(
         *_label_notices(list(uses.values()), from_file),
     ]
     return _Study([rater for rater in raters if rater in uses], order, scored, notices)
+
+
+# --- Parts: each variable, in each group ---
+
+
+class _Part(NamedTuple):
+    """Ratings that are scored together. A plain run is one part, of no variable and no group."""
+
+    variable: str | None
+    group: str | None
+    result: Agreement | None  # None if it has nothing to score, which its last notice explains
+    notices: list[str]
+    items: Iterable[_Kept] = ()
+
+    @property
+    def name(self) -> str:
+        """What to call it in a message or a heading."""
+        return _part_name(self.variable, self.group)
+
+
+def _part_name(variable: str | None, group: str | None) -> str:
+    """Return such as "tone in 2020, North", or "" for a plain run."""
+    return " in ".join(filter(None, [variable, group]))
+
+
+def _score_parts(
+    options: _Options,
+    *,
+    variables: Sequence[str | None],
+    labels: str | None,
+    weights: str | None,
+    coefficient: str | None,
+    keep: _Keep | None,
+) -> list[_Part]:
+    """Read the files once for each variable, and score each group as if it were all there is."""
+    parts = []
+    for variable in variables:
+        with _naming(variable):
+            raws = _read(_for_variable(options, variable), keep)
+        _require_parts(len(variables) * len(raws))
+        for cells, raw in raws.items():
+            group = ", ".join(cells) or None
+            with _naming(_part_name(variable, group)):
+                try:
+                    study, items = _study_of_raw(raw, options, labels, weights)
+                except _NothingToScoreError as problem:
+                    parts.append(_Part(variable, group, None, [*raw.notices, str(problem)]))
+                    continue
+                result = Agreement(study, weights, coefficient)
+            parts.append(_Part(variable, group, result, result.notices, items))
+    if not any(part.result for part in parts):
+        raise KappaError(parts[0].notices[-1])
+    return parts
+
+
+def _notices_of_parts(parts: list[_Part], labels_are_listed: bool) -> Iterator[str]:
+    """Yield the parts' own notices in few lines, and then what shows only across groups."""
+    yield from _folded_notices([(part.name, part.notices) for part in parts])
+    groups = dict.fromkeys(part.group for part in parts if part.group)
+    yield from _look_alike_notice(groups, "groups", _likeness_by_cell)
+    scales: dict[str | None, set[frozenset[str]]] = defaultdict(set)  # of each variable's groups
+    for part in parts:
+        if part.result and part.result.coefficient in _CHANCE_BY_SCALE and not labels_are_listed:
+            scales[part.variable].add(frozenset(part.result.labels))
+    yield from _scales_notice([variable for variable in scales if len(scales[variable]) > 1])
 
 
 # === Errors and limits ===
@@ -517,6 +586,7 @@ _MAX_CHARACTERS = 10_000_000  # in a line or a cell
 _MAX_LABELS = 100_000  # in a file, as they are spelled
 _MAX_COMBINATIONS = 1_000_000  # of those spellings
 _MAX_GATHERED_RATINGS = 5_000_000  # where they must be held, to be matched by item
+_MAX_PARTS = 10_000  # variables times groups
 _MAX_GRID_LABELS = 1_000  # where every pair of labels takes time or room
 _MAX_PAIRED_RATERS = 12  # where every pair of raters is shown
 
@@ -531,6 +601,19 @@ class KappaWarning(UserWarning):
     """A notice: something was skipped, merged or looks wrong."""
 
 
+class _NothingToScoreError(KappaError):
+    """An error for a whole study, but only a notice for one of its parts."""
+
+
+@contextmanager
+def _naming(part: str | None) -> Iterator[None]:
+    """Begin any error with the name of the part that it is about, if that has one."""
+    try:
+        yield
+    except KappaError as error:
+        raise KappaError(f"{part}: {error}" if part else str(error)) from None
+
+
 def _warn(notices: Iterable[str]) -> None:
     """Give each notice as a warning, at the line that called the public function."""
     for notice in notices:
@@ -543,6 +626,15 @@ def _require_grid(size: int, purpose: str) -> None:
         raise KappaError(
             f"{size:,} labels are too many for {purpose} (the limit is {_MAX_GRID_LABELS:,}); "
             "group the labels, or choose some with --labels"
+        )
+
+
+def _require_parts(parts: int) -> None:
+    """Refuse too many parts."""
+    if parts > _MAX_PARTS:
+        raise KappaError(
+            f"over {_MAX_PARTS:,} parts to score; check that --by names a column of groups, "
+            "and not of identifiers, or score fewer at a time"
         )
 
 
@@ -1127,6 +1219,7 @@ _COEFFICIENTS = {
     "ac1": "Gwet's AC1",
     "pabak": "PABAK",
 }
+_CHANCE_BY_SCALE = ("ac1", "pabak")  # their chance draws on every label, used or not
 _POWERS = {"linear": 1, "quadratic": 2}
 _INTERVAL_METHODS = ("wald", "add-one")
 _SMALL_COUNT = 5
@@ -1467,7 +1560,7 @@ def _label_notices(uses: list[dict[_Label, _Count]], from_file: bool) -> Iterato
     for own in uses:
         total.update(own)
     labels = sorted(total, key=str)
-    yield from _look_alike_notice(labels, "labels", from_file)
+    yield from _look_alike_notice(labels, "labels", has_flags=from_file)
     yield from _no_rating_notice({label: total[label] for label in labels}, from_file)
     yield from _several_labels_notice([label for label in labels if isinstance(label, str)])
     yield from _wrong_column_notice(uses, from_file)
@@ -1504,11 +1597,21 @@ def _likeness(label: _Label) -> object:
     return str(label) if number is None else number
 
 
-def _look_alike_notice(names: list[_Label], what: str, has_flags: bool = False) -> Iterator[str]:
-    """Labels, or raters' names, that look the same were probably meant to be."""
+def _likeness_by_cell(name: str) -> object:
+    """Return that key for a name made of several cells, such as "2020.0, North"."""
+    return tuple(map(_likeness, name.split(", ")))
+
+
+def _look_alike_notice(
+    names: Iterable[_Label],
+    what: str,
+    likeness: Callable[[_Label], object] = _likeness,
+    has_flags: bool = False,
+) -> Iterator[str]:
+    """Labels or names that look the same were probably meant to be."""
     by_likeness: dict[object, list[_Label]] = {}
     for name in names:
-        by_likeness.setdefault(_likeness(name), []).append(name)
+        by_likeness.setdefault(likeness(name), []).append(name)
     if groups := [group for group in by_likeness.values() if len(group) > 1]:
         shown = [_first_few(list(map(_quoted, group)), 4, " and ") for group in groups]
         texts = [name for name in chain(*groups) if isinstance(name, str)]
@@ -1877,10 +1980,62 @@ def _row_doubt(
     return None
 
 
+# --- Many parts ---
+
+_QUOTED = r"""(?<!\w)('([^'\\]|\\.)*'|"([^"\\]|\\.)*")"""  # a user's text, as _quoted shows it
+
+
+def _kind_of_notice(notice: str) -> frozenset[str]:
+    """Notices are of one kind if they say what was seen in the same words, but for the user's
+    values, the counts and the plurals.
+
+    >>> one = _kind_of_notice("dropped 1 rater with no scored item: 'Ann'")
+    >>> one == _kind_of_notice("dropped 9 raters with no scored item: 'Bob', 'Cy' and 7 more")
+    True
+    """
+    seen, _, _advice = re.sub(_QUOTED, "", notice).partition("; ")
+    words = {word.removesuffix("s") for word in re.findall("[a-z]+", seen)}
+    return frozenset(words - {"and", "more"})
+
+
+def _folded_notices(parts: list[tuple[str, list[str]]]) -> Iterator[str]:
+    """Yield each kind of notice as its first part has it, given each part's name and notices.
+
+    >>> parts = [("A", ["no title", "skipped 1 item"]), ("B", ["no title", "skipped 2 items"])]
+    >>> list(_folded_notices(parts))
+    ['no title', 'A (and 1 other part): skipped 1 item']
+    """
+    in_every_part = set.intersection(*(set(notices) for _, notices in parts))
+    kinds = [[_kind_of_notice(notice) for notice in notices] for _, notices in parts]
+    parts_with = Counter(chain.from_iterable(map(set, kinds)))
+    said: set[frozenset[str]] = set()
+    for (name, notices), own_kinds in zip(parts, kinds):
+        for notice, kind in zip(notices, own_kinds):
+            if kind in said:
+                continue
+            if notice in in_every_part:
+                yield notice
+            elif others := parts_with[kind] - 1:
+                yield f"{name} (and {_plural(others, 'other part')}): {notice}"
+            else:
+                yield f"{name}: {notice}"
+        said.update(own_kinds)
+
+
+def _scales_notice(variables: list[str | None]) -> Iterator[str]:
+    """Name the variables whose groups use different labels, where chance depends on those."""
+    if variables:
+        of_variables = f" of {_listing(variables)}" if any(variables) else ""
+        yield (
+            f"the groups{of_variables} use different labels, and AC1 and PABAK depend on how many "
+            "there are; to compare the groups on one scale, give it with --labels"
+        )
+
+
 # === Reading ===
 #
-# In: options, which name the files. Out: counts of ratings as they are spelled, and the label of
-# each spelling. It knows nothing of statistics, and leaves the wording of notices to Checks.
+# In: options, which name the files. Out: each group's counts of ratings as they are spelled, and
+# the label of each spelling. It knows nothing of statistics, and leaves notices to Checks.
 #
 #     text -> blocks -> sample -> layout      every guess is made here, once
 #             blocks -> rows -> counts        by raw spelling; or gathered by item, then counted
@@ -1923,6 +2078,7 @@ _Path = Optional[str]  # None is standard input
 _Choices = Optional[Iterable[Union[str, int]]]  # of columns, by name or number
 _Block = tuple[int, str]  # a line's number, and whole lines from there on
 _Row = tuple[int, list[str]]  # the line on which it starts, and its cells
+_Group = tuple[str, ...]  # a row's cells in the columns of --by, so () without it
 _Keep = Callable[[tuple[str, ...]], bool]  # by its raw ratings, whether to keep an item for later
 
 
@@ -1932,6 +2088,7 @@ class _Options(NamedTuple):
     paths: Sequence[_Path] = ()
     shape: str = "columns"
     choices: list[str] | None = None
+    by: Sequence[str] = ()
     header: bool | None = None
     delimiters: str = _DELIMITERS
     encoding: str | None = None
@@ -1954,12 +2111,14 @@ class _Sample(NamedTuple):
 
 
 class _Columns(NamedTuple):
-    """Where a row has its identifier, if it has one, and its ratings: under --long, the rater's
-    name and the rating.
+    """Where a row has its identifier, if any, its ratings, and its group, if any.
+
+    Under --long, the "ratings" are the rater's name and the rating.
     """
 
     identifier: Sequence[int]
     ratings: Sequence[int]
+    group: Sequence[int] = ()
 
     @property
     def last(self) -> int:
@@ -2030,6 +2189,7 @@ def _options(
     missing: object,
     keep_blank: bool,
     ignore_case: bool,
+    by: str | None = None,
 ) -> _Options:
     """Check the flags for reading. `shapes` has the columns given to each of `_SHAPES`."""
     shape, choices = _choose_shape(shapes, len(paths))
@@ -2039,6 +2199,7 @@ def _options(
         paths=paths,
         shape=shape,
         choices=None if choices is None else _option_values(choices, shape),
+        by=[] if by is None else _names_given(by, "by"),
         header=header,
         delimiters=_delimiters(delimiter),
         encoding=encoding,
@@ -2085,6 +2246,35 @@ def _option_values(values: Iterable[object], name: str) -> list[str]:
         return [cell.strip() for cell in next(csv.reader([values], skipinitialspace=True))]
     except csv.Error:
         raise KappaError(f"--{name} must be one row of values, with commas between") from None
+
+
+def _names_given(text: str, flag: str) -> list[str]:
+    """Return the names that were given to --each or --by."""
+    names = _option_values(text, flag)
+    if not names or not all(names) or len(set(names)) < len(names):
+        raise KappaError(f"--{flag} takes different names with commas between, not {_quoted(text)}")
+    return names
+
+
+def _variables(each: str | None, options: _Options) -> Sequence[str | None]:
+    """Return the variables that --each names. Without it there is one, with no name."""
+    if each is None:
+        return [None]
+    if not any("*" in choice for choice in options.choices or []):
+        raise KappaError(
+            "--each needs a * in the chosen columns, "
+            'as in --columns "*_ann,*_bob" --each topic,tone'
+        )
+    if None in options.paths:
+        raise KappaError("--each reads the file once for each name; save standard input to a file")
+    return _names_given(each, "each")
+
+
+def _for_variable(options: _Options, variable: str | None) -> _Options:
+    """Return the options for reading one variable, whose name takes the place of every *."""
+    if variable is None or options.choices is None:
+        return options
+    return options._replace(choices=[choice.replace("*", variable) for choice in options.choices])
 
 
 def _missing_values(missing: object) -> list[str]:
@@ -2469,7 +2659,8 @@ def _name(text: str) -> str:
 
 def _chosen_names(options: _Options) -> set[str]:
     """Return the names of the columns that the user chose by name, and not by number."""
-    names = {_name(choice) for choice in options.choices or [] if not choice.isdecimal()}
+    choices = [*(options.choices or []), *options.by]
+    names = {_name(choice) for choice in choices if not choice.isdecimal()}
     if names and options.header is False:
         raise KappaError("--no-header leaves the columns unnamed; choose them by number")
     return names
@@ -2535,9 +2726,16 @@ def _choose_columns(options: _Options, top: list[str], width: int) -> _Columns:
     if len(set(indexes)) < len(indexes):
         raise KappaError(f"--{shape} chooses the same column twice; give each column once")
     if shape == "raters":
-        return _Columns([] if 0 in indexes else [0], indexes)
-    ratings = 1 if shape == "join" else 2
-    return _Columns(indexes[:-ratings], indexes[-ratings:])
+        identifier, ratings = [] if 0 in indexes else [0], indexes
+    else:
+        rated = 1 if shape == "join" else 2
+        identifier, ratings = indexes[:-rated], indexes[-rated:]
+    group = [_column_index(choice, top, width) for choice in options.by]
+    if not set(group).isdisjoint(ratings):
+        raise KappaError(
+            f"--by names a column of ratings or raters; choose another of {_menu(top)}"
+        )
+    return _Columns(identifier, ratings, group)
 
 
 def _refuse_unchosen(top: list[str], width: int, options: _Options) -> None:
@@ -2572,7 +2770,7 @@ def _lay_out(sample: _Sample, options: _Options) -> tuple[_Layout, _Head]:
     if header:
         width = max(width, _extent(top_cells))
     _refuse_unchosen(top_cells, width, options)
-    if options.choices is not None:  # a column that is empty in the sample may be filled later
+    if options.choices or options.by:  # a column that is empty in the sample may be filled later
         width = max(width, usual, columns.last + 1)
 
     first_line = top_line + 1 if header else top_line
@@ -2589,6 +2787,16 @@ def _lay_out(sample: _Sample, options: _Options) -> tuple[_Layout, _Head]:
 # --- A file that is being read ---
 
 
+def _key(cells: list[str], indexes: Sequence[int]) -> tuple[str, ...]:
+    """Return the cells that name a row's item or group, as they are compared."""
+    return tuple([_tidy(cells[index], ignore_case=False) for index in indexes])
+
+
+def _blank_cell_error(line: int, what: str) -> KappaError:
+    """Return the error for a rating that cannot be placed, as below a merged cell."""
+    return KappaError(f"line {line}: a rating with a blank {what}; fill it in on every row")
+
+
 class _Source:
     """A file that is laid out and ready to read, and what its rows have shown so far."""
 
@@ -2602,6 +2810,7 @@ class _Source:
         self.doubts: dict[str, int] = {}  # with the first line that raised each
         self.spellings = {""}
         self.novel_rows: deque[_Row] = deque(maxlen=_SAMPLE_LINES)  # each brought a new spelling
+        self.groups: dict[_Group, None] = {}  # in order of appearance
 
     def rows(self, blocks: Iterable[_Block]) -> Iterator[_Row]:
         """Yield each row of the table in some of the file's blocks, with a cell for every column.
@@ -2633,6 +2842,18 @@ class _Source:
                 "combinations of them; if a column holds identifiers or free text, choose others"
             )
 
+    def group_of(self, row: _Row, ratings: Sequence[str]) -> _Group | None:
+        """Return a row's group, or None if the row has neither a group nor a rating."""
+        line, cells = row
+        group = _key(cells, self.layout.columns.group)
+        if all(group):
+            self.groups[group] = None
+            _require_parts(len(self.groups))
+            return group
+        if self.options.keep_blank or "".join(ratings).strip():
+            raise _blank_cell_error(line, "group")
+        return None
+
     def notices(self) -> Iterator[str]:
         """Yield what the checks say of the sample, and of the rows that brought a new spelling."""
         head, options = self.head, self.options
@@ -2646,8 +2867,11 @@ class _Source:
             yield f"line {line}: {doubt}"
 
 
-def _read(options: _Options, keep: _Keep | None = None) -> _Raw:
-    """Read files of any shape, and hold on to the items whose raw ratings `keep` accepts."""
+def _read(options: _Options, keep: _Keep | None = None) -> dict[_Group, _Raw]:
+    """Read files of any shape, and return one group or more, in order of appearance.
+
+    Hold on to the items whose raw ratings `keep` accepts.
+    """
     if not options.side_by_side:
         return _gather_files(options, keep)
     (path,) = options.paths
@@ -2659,12 +2883,13 @@ def _read(options: _Options, keep: _Keep | None = None) -> _Raw:
 
 
 class _Seen:
-    """The first line with one combination of ratings, and how many have had it so far."""
+    """The first line with one group and combination of ratings, and how many have had it."""
 
-    __slots__ = ("count", "line")
+    __slots__ = ("count", "group", "line")
 
-    def __init__(self, line: int) -> None:
+    def __init__(self, line: int, group: _Group | None) -> None:
         self.line = line
+        self.group = group
         self.count = 1
 
 
@@ -2689,8 +2914,8 @@ def _shortcut(
 ) -> Iterator[_Block]:
     """Add to the counts in `seen` each block that holds nothing new, and yield the others.
 
-    This is only for speed, where the ratings are all that follows a row's first cell. It never
-    decides what a row means: every line must end in ratings that have already come as a row.
+    This is only for speed, where the keys of `seen` are all that follows a row's first cell. It
+    never decides what a row means: every line must end in a key that has already come as a row.
     """
     endings_of = re.compile(re.escape(delimiter) + "(.*)").findall
     known: dict[str, _Seen] = {}  # by how a line ends
@@ -2707,9 +2932,9 @@ def _shortcut(
                 known[ending].count += times
         else:
             yield line, text
-            for ratings in islice(reversed(seen), len(seen) - learned):
-                if "".join(ratings).strip():  # bare separators are an empty row, not an item
-                    known[delimiter.join(ratings)] = seen[ratings]
+            for key in islice(reversed(seen), len(seen) - learned):
+                if "".join(key).strip():  # bare separators are an empty row, not an item
+                    known[delimiter.join(key)] = seen[key]
             learned = len(seen)
 
 
@@ -2720,30 +2945,35 @@ def _column_raters(source: _Source) -> tuple[str, ...]:
     return _rater_names(header.ratings if header else numbered, numbered)
 
 
-def _count_file(source: _Source, keep: _Keep | None) -> _Raw:
-    """Count each combination of ratings in a file with one row per item."""
+def _count_file(source: _Source, keep: _Keep | None) -> dict[_Group, _Raw]:
+    """Count each group and combination of ratings in a file with one row per item, and split."""
     layout, columns, raters = source.layout, source.layout.columns, _column_raters(source)
+    key_columns, rated_from = [*columns.group, *columns.ratings], len(columns.group)
     seen: dict[tuple[str, ...], _Seen] = {}
     kept: list[_Kept] = []
     blocks = source.blocks
-    ends_in_ratings = columns.ratings == list(range(1, layout.usual))
-    if ends_in_ratings and layout.delimiter != " " and not keep:  # spaces come in runs
+    ends_in_key = key_columns == list(range(1, layout.usual))
+    if ends_in_key and layout.delimiter != " " and not keep:  # spaces come in runs
         blocks = _shortcut(blocks, layout.delimiter, seen)
-    ratings_of = itemgetter(*columns.ratings)
-    for line, cells in source.rows(blocks):
-        ratings = ratings_of(cells)
+    key_of = itemgetter(*key_columns)
+    for row in source.rows(blocks):
+        line, cells = row
+        key = key_of(cells)
         try:
-            seen[ratings].count += 1
+            seen[key].count += 1
         except KeyError:
-            seen[_shared(ratings)] = _Seen(line)
-            source.note(ratings, (line, cells), len(seen))
-        if keep and keep(ratings):
-            kept.append(_Kept(line, columns.identifier_in(cells), raters, _shared(ratings)))
+            ratings = key[rated_from:]
+            seen[_shared(key)] = _Seen(line, source.group_of(row, ratings))
+            source.note(ratings, row, len(seen))
+        if keep and keep(key):  # never with groups, so the key is the ratings
+            kept.append(_Kept(line, columns.identifier_in(cells), raters, _shared(key)))
 
-    raw = _Raw(raters, {}, {}, kept, list(source.notices()))
-    for ratings, each in seen.items():
-        raw.add((raters, ratings), each.count, each.line)
-    return raw
+    notices = list(source.notices())
+    raws = {group: _Raw(raters, {}, {}, kept, notices) for group in source.groups or [()]}
+    for key, each in seen.items():
+        if each.group is not None:
+            raws[each.group].add((raters, key[rated_from:]), each.count, each.line)
+    return raws
 
 
 # --- Gather: one row per rating, in one file or in a file per rater ---
@@ -2765,47 +2995,18 @@ def _file_raters(paths: Sequence[_Path]) -> tuple[str, ...]:
 
 
 class _Gathering:
-    """Ratings that are being brought together by their item's identifier."""
+    """One group's ratings, while they are brought together by their item's identifier."""
 
     def __init__(self) -> None:
         # Each item's first line, and each rater's spelling.
         self.items: dict[_Identifier, tuple[int, dict[str, str]]] = {}
         self.first_item: dict[str, _Identifier] = {}  # of each rater, in order of appearance
-        self.rows = 0
-
-    def take_in(self, source: _Source, file_rater: str) -> list[int]:
-        """Add a file's ratings, and return the lines that only repeat one.
-
-        The rater is named in each row, or else is the file's.
-        """
-        columns = source.layout.columns
-        repeats = []
-        for line, cells in source.rows(source.blocks):
-            item = tuple([_tidy(cells[index], ignore_case=False) for index in columns.identifier])
-            *named, spelling = _shared([cells[index].strip() for index in columns.ratings])
-            rater = sys.intern(_tidy(named[0], ignore_case=False)) if named else file_rater
-            source.note([spelling], (line, cells))
-            if rater and all(item):
-                if self.add(line, item, rater, spelling, source.options):
-                    repeats.append(line)
-            elif spelling:
-                blank = "item" if rater else "rater"
-                raise KappaError(
-                    f"line {line}: a rating with a blank {blank}; fill it in on every row"
-                )
-        return repeats
 
     def add(self, line: int, item: _Identifier, rater: str, text: str, options: _Options) -> bool:
         """Add a rating to its item's, and return whether it only repeats one.
 
         A missing rating gives way to a real one. Two real ones that differ are an error.
         """
-        self.rows += 1
-        if self.rows > _MAX_GATHERED_RATINGS:
-            raise KappaError(
-                f"line {line}: over {_MAX_GATHERED_RATINGS:,} ratings to match by item; "
-                "let a database match and count them, as in the README's SQL recipe"
-            )
         self.first_item.setdefault(rater, item)
         _, ratings = self.items.setdefault(item, (line, {}))
         if rater in ratings:
@@ -2825,42 +3026,77 @@ class _Gathering:
         ratings[rater] = text
         return False
 
-    def refuse_unmatched(self, paths: Sequence[_Path]) -> None:
-        """Refuse ratings of which no two share an item, and show how their identifiers differ."""
-        if all(len(ratings) < 2 for _, ratings in self.items.values()):
-            problem = _NO_ITEMS
-            shown = [
-                f"{_quoted(who)} has {_listing(item)}" for who, item in self.first_item.items()
-            ]
-            if shown:
-                problem += f"; identifiers must match to the letter: {_first_few(shown, 2)}"
-            raise KappaError(_about(paths, problem))
+    def count(self, file_raters: Sequence[str], notices: list[str], keep: _Keep | None) -> _Raw:
+        """Count the items. The raters are those of several files, or else those in the rows."""
+        joined = len(file_raters) > 1
+        raters = list(file_raters if joined else self.first_item)
+        raw = _Raw(raters, {}, {}, [], [*notices, *_look_alike_notice(raters, "raters' names")])
+        order = {rater: index for index, rater in enumerate(raters)}
+        for item, (line, by_rater) in self.items.items():
+            who = tuple(sorted(by_rater, key=order.__getitem__))
+            ratings, identifier = tuple([by_rater[rater] for rater in who]), ", ".join(item)
+            raw.add((who, ratings), 1, identifier if joined else line)
+            if keep and keep(ratings):
+                raw.kept.append(_Kept(line, identifier, who, ratings))
+        return raw
 
 
-def _gather_files(options: _Options, keep: _Keep | None) -> _Raw:
-    """Bring each item's ratings together by its identifier, and count them."""
-    file_raters, joined = _file_raters(options.paths), options.shape == "join"
-    gathering = _Gathering()
+def _gather_file(
+    source: _Source, file_rater: str, groups: dict[_Group, _Gathering], numbers: Iterator[int]
+) -> list[int]:
+    """Add a file's ratings to their groups, and return the lines that only repeat one.
+
+    The rater is named in each row, or else is the file's. `numbers` counts every file's rows.
+    """
+    columns = source.layout.columns
+    repeats = []
+    for row, number in zip(source.rows(source.blocks), numbers):
+        line, cells = row
+        if number > _MAX_GATHERED_RATINGS:
+            raise KappaError(
+                f"line {line}: over {_MAX_GATHERED_RATINGS:,} ratings to match by item; "
+                "let a database match and count them, as in the README's SQL recipe"
+            )
+        *named, spelling = _shared([cells[index].strip() for index in columns.ratings])
+        rater = sys.intern(_tidy(named[0], ignore_case=False)) if named else file_rater
+        source.note([spelling], row)
+        item, group = _key(cells, columns.identifier), source.group_of(row, [spelling])
+        if rater and all(item) and group is not None:
+            if groups[group].add(line, group + item, rater, spelling, source.options):
+                repeats.append(line)
+        elif spelling:
+            raise _blank_cell_error(line, "item" if rater else "rater")
+    return repeats
+
+
+def _refuse_unmatched(groups: Collection[_Gathering], paths: Sequence[_Path]) -> None:
+    """Refuse ratings of which no two share an item, and show how their identifiers differ."""
+    shown = []
+    for group in groups:
+        if any(len(ratings) > 1 for _, ratings in group.items.values()):
+            return
+        shown += [f"{_quoted(who)} has {_listing(item)}" for who, item in group.first_item.items()]
+    advice = f"; identifiers must match to the letter: {_first_few(shown, 2)}" if shown else ""
+    raise KappaError(_about(paths, _NO_ITEMS + advice))
+
+
+def _gather_files(options: _Options, keep: _Keep | None) -> dict[_Group, _Raw]:
+    """Bring each item's ratings together by its group and identifier, and count them."""
+    paths, file_raters = options.paths, _file_raters(options.paths)
+    groups: dict[_Group, _Gathering] = defaultdict(_Gathering)
     files_with: dict[str, list[_Path]] = defaultdict(list)  # each notice
-    for path, file_rater in zip(options.paths, file_raters):
+    numbers = itertools.count(1)
+    for path, file_rater in zip(paths, file_raters):
         with _reading(path, options.encoding) as blocks:
             source = _Source(blocks, options)
-            repeats = gathering.take_in(source, file_rater)
+            repeats = _gather_file(source, file_rater, groups, numbers)
         for notice in [*source.notices(), *_repeat_notice(repeats)]:
             files_with[notice].append(path)
-    gathering.refuse_unmatched(options.paths)
-
-    notices = [_about(files, text) if joined else text for text, files in files_with.items()]
-    raters = list(file_raters if joined else gathering.first_item)
-    raw = _Raw(raters, {}, {}, [], [*notices, *_look_alike_notice(raters, "raters' names")])
-    order = {rater: index for index, rater in enumerate(raters)}
-    for parts, (line, by_rater) in gathering.items.items():
-        who = tuple(sorted(by_rater, key=order.__getitem__))
-        ratings, identifier = tuple([by_rater[rater] for rater in who]), ", ".join(parts)
-        raw.add((who, ratings), 1, identifier if joined else line)
-        if keep and keep(ratings):
-            raw.kept.append(_Kept(line, identifier, who, ratings))
-    return raw
+    _refuse_unmatched(groups.values(), paths)
+    notices = list(files_with)
+    if len(paths) > 1:
+        notices = [_about(files, notice) for notice, files in files_with.items()]
+    return {group: each.count(file_raters, notices, keep) for group, each in groups.items()}
 
 
 # --- Clean: from spellings to labels ---
@@ -3133,22 +3369,50 @@ def _spreadsheet_cell(value: object) -> str:
     return text if _number(text) is not None else re.sub(_BEFORE_A_FORMULA, r"\1'", text)
 
 
-def _disagreement_lines(items: Iterable[_Kept], raters: list[str], heads: list[str]) -> list[str]:
-    """Return, as CSV, the items whose labels differ. `heads` stand above the raters' columns."""
+def _csv_lines(rows: Iterable[Iterable[object]]) -> list[str]:
+    """Return rows as CSV. Any text of the user's in them must be a `_spreadsheet_cell`."""
     text = io.StringIO()
-    write = csv.writer(text, lineterminator="\n").writerow
-    write(["line", "id", *map(_spreadsheet_cell, heads)])
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue().splitlines()  # one to a row, since line breaks in cells are escaped
+
+
+def _disagreement_rows(
+    items: Iterable[_Kept], raters: list[str], heads: list[str]
+) -> Iterator[list[object]]:
+    """Yield the items whose labels differ. `heads` stand above the raters' columns."""
+    yield ["line", "id", *map(_spreadsheet_cell, heads)]
     for item in items:
         if _differ(item.ratings):
             label_by = dict(zip(item.raters, item.ratings))
             cells = [item.identifier, *(label_by.get(rater, "") for rater in raters)]
-            write([item.line, *map(_spreadsheet_cell, cells)])
-    return text.getvalue().splitlines()  # one to a row, since line breaks in cells are escaped
+            yield [item.line, *map(_spreadsheet_cell, cells)]
 
 
 def _differ(ratings: Iterable[_Label]) -> bool:
     """Whether an item's ratings are not all the same."""
     return len(set(ratings)) > 1
+
+
+def _part_row(part: _Part, result: Agreement, confidence: float, method: str) -> dict[str, object]:
+    """Return a part's cells in the table of parts, by their headings. Undefined is empty."""
+    names = {"variable": part.variable, "group": part.group}
+    row: dict[str, object] = {key: _spreadsheet_cell(name) for key, name in names.items() if name}
+    low, high = result.overall.interval(confidence, method)
+    row.update(n=result.n, raters=len(result.raters), coefficient=result.coefficient)
+    for key, figure in {"kappa": result.kappa, "low": low, "high": high}.items():
+        row[key] = "" if math.isnan(figure) else _fixed(figure, 3)
+    row["small_counts"] = "true" if result.overall.small_counts else "false"
+    row["exact_agreement"] = _fixed(result.exact_agreement, 3)
+    return row
+
+
+def _part_reports(parts: list[_Facts]) -> Iterator[str]:
+    """Yield each part's report under its name, with an empty line between two."""
+    for number, facts in enumerate(parts):
+        if number:
+            yield ""
+        yield f"=== {_escaped(_part_name(facts['variable'], facts['group']))} ==="
+        yield from _report(facts)
 
 
 # === Command line ===
@@ -3168,6 +3432,7 @@ examples:
   kappa.py grades.csv --weights linear --labels low,medium,high --report
   kappa.py panel.csv --raters Ann,Bob,Cy --coefficient alpha
   kappa.py ann.csv bob.csv --join id,decision
+  kappa.py coding.csv --columns "*_ann,*_bob" --each topic,tone --by site
 
 exit status: 0 done, 1 bad usage or input, 3 below --min-kappa"""
 _GATE_TOLERANCE = 1e-9  # rounding must not fail a kappa that is exactly the minimum
@@ -3194,6 +3459,10 @@ def _argument_parser() -> Any:
     add("--raters", metavar=_SHAPES["raters"], help="two or more raters, side by side")
     add("--long", metavar=_SHAPES["long"], help="one row per rating; ITEM may be several")
     add("--join", metavar=_SHAPES["join"], help="one FILE per rater; ITEM may be several")
+
+    add = parser.add_argument_group("parts, each scored alone, as a row of CSV").add_argument
+    add("--each", metavar="A,B,C", help="each name in turn, in place of * in the columns")
+    add("--by", metavar="COLUMN[,COLUMN]", help="each group of rows")
 
     add = parser.add_argument_group("reading").add_argument
     add("--header", action="store_true", default=None, help="the first row names the columns")
@@ -3251,32 +3520,83 @@ def _say(*messages: str) -> None:
     _write(sys.stderr, (f"kappa.py: {_escaped(message)}" for message in messages))
 
 
-def _gate(result: Agreement, minimum: float | None) -> int:
-    """Return the exit status that --min-kappa asks for."""
-    kappa, title = result.overall.kappa, _title(result.coefficient, result.weights)
-    if minimum is None or kappa >= minimum - _GATE_TOLERANCE:
-        return 0
-    verdict = "undefined, so it does not reach" if math.isnan(kappa) else f"{kappa:.10g}, below"
-    _say(f"overall {title.split()[-1]} is {verdict} --min-kappa {minimum}")
-    return 3
+def _gate(parts: list[_Part], minimum: float) -> int:
+    """Return the exit status that --min-kappa asks for. It must hold for every part."""
+    failures = []
+    for part in parts:
+        if part.result is None:
+            verdict = "there is nothing to score, so it does not reach"
+        elif part.result.kappa >= minimum - _GATE_TOLERANCE:
+            continue
+        else:
+            kappa, title = part.result.kappa, _title(part.result.coefficient, part.result.weights)
+            value = (
+                "undefined, so it does not reach" if math.isnan(kappa) else f"{kappa:.10g}, below"
+            )
+            verdict = f"overall {title.split()[-1]} is {value}"
+        failures.append(f"{part.name}: {verdict}" if part.name else verdict)
+    if failures:
+        _say(_first_few([f"{failure} --min-kappa {minimum}" for failure in failures], 3, "; "))
+    return 3 if failures else 0
 
 
-def _output(args: Any, shape: str, result: Agreement, items: Iterable[_Kept]) -> Iterable[str]:
-    """Return the lines that the flags ask for."""
-    how = args.confidence or _DEFAULT_CONFIDENCE, args.interval_method or _DEFAULT_METHOD
+def _interval_choices(args: Any) -> tuple[float, str]:
+    """Return the intervals' confidence and method."""
+    return args.confidence or _DEFAULT_CONFIDENCE, args.interval_method or _DEFAULT_METHOD
+
+
+def _json_lines(facts: object) -> list[str]:
+    """Return one line of strict JSON."""
+    import json
+
+    return [json.dumps(facts, allow_nan=False)]
+
+
+def _plain_output(
+    args: Any, shape: str, result: Agreement, items: Iterable[_Kept]
+) -> Iterable[str]:
+    """Return the lines that the flags ask for, of a study that is one part."""
     if args.disagreements:
         heads = ["first", "second"] if shape == "columns" else result.raters
-        return _disagreement_lines(items, result.raters, heads)
-    if args.json:
-        import json
-
-        return [json.dumps(result.to_dict(*how), allow_nan=False)]
-    if args.report or args.confidence or args.interval_method:
-        return _report(result.to_dict(*how))
+        return _csv_lines(_disagreement_rows(items, result.raters, heads))
+    if args.json or args.report or args.confidence or args.interval_method:
+        facts = result.to_dict(*_interval_choices(args))
+        return _json_lines(facts) if args.json else _report(facts)
     order = sorted(result.labels) if args.labels is None else result.labels
     raters = shape != "columns" or args.coefficient
     overall = raters or args.overall or args.weights or args.min_kappa is not None
     return _classic_lines(result, order, overall, raters)
+
+
+def _output(args: Any, shape: str, parts: list[_Part]) -> Iterable[str]:
+    """Return the lines that the flags ask for. Named parts make a table, or a list of results."""
+    records = []
+    for part in parts:
+        if part.result is None:
+            continue
+        if not part.name:
+            return _plain_output(args, shape, part.result, part.items)
+        with _naming(part.name):
+            if args.json or args.report:
+                facts = part.result.to_dict(*_interval_choices(args))
+                records.append({"variable": part.variable, "group": part.group, **facts})
+            else:
+                records.append(_part_row(part, part.result, *_interval_choices(args)))
+    if args.json:
+        return _json_lines(records)
+    if args.report:
+        return _part_reports(records)
+    return _csv_lines([records[0].keys(), *(record.values() for record in records)])
+
+
+def _refuse_bad_flags(args: Any) -> None:
+    """Refuse what the parser lets through, before a long read."""
+    if args.confidence is not None:
+        _critical_value(args.confidence)
+    if args.min_kappa is not None and not -1 <= args.min_kappa <= 1:
+        raise KappaError(f"--min-kappa must be between -1 and 1, such as 0.6, not {args.min_kappa}")
+    if args.disagreements and (args.each or args.by):
+        raise KappaError("--disagreements lists one study's items; leave out --each and --by")
 
 
 def _run(argv: Sequence[str]) -> int:
@@ -3286,11 +3606,7 @@ def _run(argv: Sequence[str]) -> int:
     except SystemExit as stop:  # argparse has printed the help, the version or a usage error
         _write(sys.stdout, [])  # flush now, while a closed pipe can still end quietly
         return int(stop.code or 0)
-    if args.confidence is not None:
-        _critical_value(args.confidence)  # refuse a bad level before a long read
-    if args.min_kappa is not None and not -1 <= args.min_kappa <= 1:
-        raise KappaError(f"--min-kappa must be between -1 and 1, such as 0.6, not {args.min_kappa}")
-
+    _refuse_bad_flags(args)
     options = _options(
         paths=[None if name == "-" else name for name in args.files],
         shapes={shape: getattr(args, shape) for shape in _SHAPES},
@@ -3300,14 +3616,20 @@ def _run(argv: Sequence[str]) -> int:
         missing=args.missing,
         keep_blank=args.keep_blank,
         ignore_case=args.ignore_case,
+        by=args.by,
     )
-    raw = _read(options, keep=_differ if args.disagreements else None)
-    study, items = _study_of_raw(raw, options, args.labels, args.weights)
-    result = Agreement(study, args.weights, args.coefficient)
-    if _write(sys.stdout, _output(args, options.shape, result, items)):
+    parts = _score_parts(
+        options,
+        variables=_variables(args.each, options),
+        labels=args.labels,
+        weights=args.weights,
+        coefficient=args.coefficient,
+        keep=_differ if args.disagreements else None,
+    )
+    if _write(sys.stdout, _output(args, options.shape, parts)):
         _say("some characters are escaped, as the output's encoding lacks them; set PYTHONUTF8=1")
-    _say(*result.notices)
-    return _gate(result, args.min_kappa)
+    _say(*_notices_of_parts(parts, labels_are_listed=args.labels is not None))
+    return 0 if args.min_kappa is None else _gate(parts, args.min_kappa)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -99,6 +99,11 @@ def one_per_row(items, labels, raters, crowd):
             yield f"{item},rater{rater},{label}"
 
 
+def in_groups(items, labels, groups):
+    for item, line in enumerate(side_by_side(items, labels)):
+        yield f"{line},group{item % groups}"
+
+
 def all_different():
     return (f"{item},a{item // 1000},b{item % 1000}" for item in range(1_100_000))
 
@@ -113,6 +118,7 @@ WORK = {
     "disagreements": (side_by_side(10**6, 10), ["--disagreements"], []),
     "refusal": (all_different(), [], []),
     "5 raters": (side_by_side(200_000, 5, 5), ["--raters", "2,3,4,5,6"], ["statsmodels"]),
+    "100 groups": (in_groups(10**6, 10, 100), ["--columns", "2,3", "--by", "4"], []),
     "long": (one_per_row(333_334, 10, 3, 1_000), ["--long", "1,2,3"], []),
 }
 # What is divided by what, and the least and the most that it may be.
@@ -127,8 +133,9 @@ RATIOS = [
     (("NumPy", "ours"), ("NumPy", "sklearn"), 0, 2),
     (("5 raters", "statsmodels"), ("5 raters", "ours"), 3, None),
     (("long", "ours"), ("long", "bare"), 0, 25),
+    (("100 groups", "ours"), ("100 groups", "bare"), 0, 6),
 ]
-MOST_MEGABYTES = {"10M rows": 30, "disagreements": 200, "long": 400}
+MOST_MEGABYTES = {"10M rows": 30, "disagreements": 200, "long": 400, "100 groups": 60}
 MOST_SECONDS = {"refusal": 5}
 
 

@@ -1,0 +1,242 @@
+"""Scoring each variable (--each) and each group (--by) in one command."""
+
+import csv
+import json
+import random
+from unittest import mock
+
+import kappa
+from tests.support import FileCase, expand, run
+
+RATERS = ("Ann", "Bob", "Cy")
+HEADINGS = "n,raters,coefficient,kappa,low,high,small_counts,exact_agreement"
+
+
+def lines(*rows):
+    return "".join(",".join(map(str, row)) + "\n" for row in rows)
+
+
+def in_groups(tables):
+    """Return a file of `id,site,a,b`, given each site's table of counts."""
+    pairs = [(site, *pair) for site, table in tables.items() for pair in zip(*expand(table))]
+    return lines(("id", "site", "a", "b"), *((f"P{i}", *row) for i, row in enumerate(pairs)))
+
+
+class Parts(FileCase):
+    def by_site(self, content, *flags):
+        return run(self.file(content), "--columns", "id,a,b", "--by", "site", *flags)
+
+
+class APartIsAWholeStudy(FileCase):
+    """Items are (id, site, {variable: {rater: label}}). Each shape returns the arguments."""
+
+    def side_by_side(self, items, variables, raters=RATERS, flag="--raters"):
+        columns = [(variable, rater) for variable in variables for rater in raters]
+        head = ["id", "site", *(f"{variable}_{rater}" for variable, rater in columns)]
+        body = [[i, site, *(given[v][r] for v, r in columns)] for i, site, given in items]
+        return [self.file(lines(head, *body)), flag, ",".join(f"*_{rater}" for rater in raters)]
+
+    def two_columns(self, items, variables):
+        return self.side_by_side(items, variables, RATERS[:2], "--columns")
+
+    def long(self, items, variables):
+        body = [
+            [i, site, rater, *(given[variable][rater] for variable in variables)]
+            for i, site, given in items
+            for rater in RATERS
+        ]
+        return [self.file(lines(["id", "site", "who", *variables], *body)), "--long", "id,who,*"]
+
+    def joined(self, items, variables):
+        paths = []
+        for rater in RATERS:
+            body = [[i, site, *(given[v][rater] for v in variables)] for i, site, given in items]
+            paths.append(self.file(lines(["id", "site", *variables], *body), f"{rater}.csv"))
+        return [*paths, "--join", "id,*"]
+
+    def study(self, rng):
+        items = []
+        for site in ("North", "South", "East"):
+            scales = {"topic": rng.sample("abcd", 3), "tone": rng.sample(["1", "2", "3.0", "3"], 3)}
+            absent = rng.choice([None, "Cy"])
+            for number in range(rng.randint(10, 16)):  # the sites reuse each other's identifiers
+                given = {
+                    variable: {r: "" if r == absent else rng.choice(2 * own + [""]) for r in RATERS}
+                    for variable, own in scales.items()
+                }
+                items.append((f"P{number}", site, given))
+        rng.shuffle(items)
+        return items
+
+    def test_in_every_shape(self):
+        rng = random.Random(13)
+        variables = ["topic", "tone"]
+        for shape in (self.two_columns, self.side_by_side, self.long, self.joined) * 4:
+            items = self.study(rng)
+            flags = rng.choice([[], ["--keep-blank"], ["--coefficient", "ac1"], ["--missing", "a"]])
+            split = ["--each", "topic,tone", "--by", "site"]
+            parts = json.loads(run(*shape(items, variables), *split, *flags, "--json")[1])
+            sites = dict.fromkeys(site for _, site, _ in items)
+            names = [(part.pop("variable"), part.pop("group")) for part in parts]
+            self.assertEqual(names, [(variable, site) for variable in variables for site in sites])
+            for (variable, site), part in zip(names, parts):
+                *start, columns = shape([item for item in items if item[1] == site], [variable])
+                alone = json.loads(run(*start, columns.replace("*", variable), *flags, "--json")[1])
+                del part["notices"], alone["notices"]  # their line numbers differ
+                with self.subTest(shape.__name__, flags=flags, variable=variable, site=site):
+                    self.assertEqual(part, alone)
+
+    def test_groups_in_a_file_of_many_blocks(self):
+        tables = {"N": [[8000, 2000], [4000, 6000]], "S": [[9000, 1000], [1000, 9000]]}
+        path = self.file(in_groups(tables))
+        parts = json.loads(run(path, "--columns", "a,b", "--by", "site", "--json")[1])
+        self.assertEqual({part["group"]: part["matrix"] for part in parts}, tables)
+
+
+class Table(Parts):
+    def test_a_row_for_each_group_in_order_of_appearance(self):
+        # statsmodels gives an se of 0.12700 for the first. The second has one label.
+        done = self.by_site(in_groups({"South": [[20, 5], [10, 15]], "North": [[4]]}))
+        south, north = "50,2,cohen,0.400,0.151,0.649,false,0.700", "4,2,cohen,,,,true,1.000"
+        self.assertEqual(done[:2], (0, f"group,{HEADINGS}\nSouth,{south}\nNorth,{north}\n"))
+
+    def test_confidence_changes_the_ends_and_implies_no_report(self):
+        content = in_groups({"South": [[20, 5], [10, 15]]})
+        self.assertIn(",0.400,0.191,0.609,", self.by_site(content, "--confidence", 0.9)[1])
+        # statsmodels' low end, with half an item more in each cell of disagreement.
+        self.assertIn(",0.123,", self.by_site(content, "--interval-method", "add-one")[1])
+
+    def test_each_model_against_a_reference(self):
+        path = self.file("gold,small,large\ny,y,y\ny,n,y\nn,n,n\nn,n,n\n")
+        out = run(path, "--columns", "gold,*", "--each", "small,large")[1]
+        rows = [(row["variable"], row["kappa"]) for row in csv.DictReader(out.splitlines())]
+        self.assertEqual(rows, [("small", "0.500"), ("large", "1.000")])
+        parts = json.loads(run(path, "--columns", "1,*", "--each", "2,3", "--json")[1])
+        self.assertEqual([(p["variable"], p["group"]) for p in parts], [("2", None), ("3", None)])
+
+    def test_a_star_is_an_ordinary_character_without_each(self):
+        self.assertEqual(self.read("a*,b\ny,y\nn,n\n", columns="a*,b").raters, ["a*", "b"])
+
+    def test_a_group_of_several_columns(self):
+        path = self.file("year,site,a,b\n2020,North,y,y\n2020, North ,n,n\n2021,North,y,n\n")
+        out = run(path, "--columns", "a,b", "--by", "year,site")[1]
+        rows = [(row["group"], row["n"]) for row in csv.DictReader(out.splitlines())]
+        self.assertEqual(rows, [("2020, North", "2"), ("2021, North", "1")])
+
+    def test_a_group_of_raters_splits_each_item(self):
+        roles = {"A": "resident", "B": "resident", "C": "attending", "D": "attending"}
+        given = {"A": "yynn", "B": "ynnn", "C": "yynn", "D": "yynn"}
+        body = [(i, who, roles[who], given[who][i]) for i in range(4) for who in roles]
+        out = run(self.file(lines(*body)), "--long", "1,2,4", "--by", "3")[1]
+        self.assertRegex(out, r"\nresident,4,2,cohen,0.500,.*\nattending,4,2,cohen,1.000,")
+
+    def test_names_stay_text(self):
+        content = in_groups({"=1+2": [[1, 1], [0, 1]], "a\x1b[2J": [[1, 1], [0, 1]]})
+        self.assertRegex(self.by_site(content)[1], r"\n'=1\+2,3,.*\na\\x1b\[2J,3,")
+        self.assertNotIn("\x1b", self.by_site(content, "--report")[1])
+
+    def test_the_report_is_each_parts_own_under_its_name(self):
+        tables = {"North": [[20, 5], [10, 15]], "South": [[3, 1], [1, 3]]}
+        reports = []
+        for site, table in tables.items():
+            alone = run(self.file(in_groups({site: table})), "--columns", "a,b", "--report")[1]
+            reports.append(f"=== {site} ===\n{alone}")
+        self.assertEqual(self.by_site(in_groups(tables), "--report")[1], "\n".join(reports))
+
+    def test_the_gate_holds_for_every_part_and_names_the_first_few(self):
+        tables = {"good": [[9, 1], [1, 9]], **{site: [[20, 5], [10, 15]] for site in "ABCDE"}}
+        self.assertEqual(self.by_site(in_groups(tables), "--min-kappa", 0.4)[::2], (0, ""))
+        status, out, err = self.by_site(in_groups(tables), "--min-kappa", 0.5)
+        self.assertEqual((status, out.count("\n")), (3, 7))
+        self.assertRegex(err, "^kappa.py: A: overall kappa is 0.4, .*; B: .*; C: .* and 2 more\n$")
+
+
+class Notices(Parts):
+    def test_one_line_for_each_kind(self):
+        body = [
+            (f"P{site}{i}", f"S{site}", *pair)
+            for site in range(200)
+            for i, pair in enumerate(["yy", "nn", "yn", *[("y", "")] * (site % 3)])
+        ]
+        err = self.by_site(lines(("id", "site", "a", "b"), *body))[2]
+        self.assertRegex(
+            err, r"^kappa.py: S1 \(and 132 other parts\): skipped 1 item .*line 8\).*\n$"
+        )
+
+    def test_one_that_every_part_has_names_none(self):
+        content = "Pilot study\n" + in_groups({"N": [[2, 1], [1, 2]], "S": [[4]]})
+        title, undefined = self.by_site(content)[2].splitlines()
+        self.assertRegex(title, "^kappa.py: skipped 1 row above the table")
+        self.assertRegex(undefined, "^kappa.py: S: kappa is undefined")
+
+    def test_groups_on_different_scales(self):
+        content = in_groups({"N": [[2, 1], [1, 2]], "S": [[2, 1, 0], [1, 2, 0], [0, 1, 2]]})
+        for coefficient in ("ac1", "pabak"):
+            flags = ["--coefficient", coefficient]
+            self.assertRegex(self.by_site(content, *flags)[2], "different labels.*--labels\n$")
+            self.assertNotIn("different", self.by_site(content, *flags, "--labels", "0,1,2")[2])
+        self.assertEqual(self.by_site(content)[2], "")
+
+    def test_variables_may_have_different_scales(self):
+        path = self.file("xa,xb,ya,yb\n1,1,u,u\n2,2,v,v\n1,2,w,u\n")
+        done = run(path, "--columns", "*a,*b", "--each", "x,y", "--coefficient", "ac1")
+        self.assertEqual(done[::2], (0, ""))
+
+    def test_groups_that_look_alike(self):
+        content = in_groups({"North": [[2, 1], [1, 2]], "north": [[2, 1], [1, 2]]})
+        self.assertRegex(self.by_site(content)[2], "groups that look alike.*'North' and 'north'")
+
+    def test_a_part_with_nothing_to_score(self):
+        content = in_groups({"N": [[9, 1], [1, 9]]}) + "P90,S,1,\n"
+        status, out, err = self.by_site(content)
+        self.assertEqual((status, out.count("\n")), (0, 2))
+        self.assertRegex(err, "^kappa.py: S: .*no item has two ratings")
+        status, _, err = self.by_site(content, "--min-kappa", 0.1)
+        self.assertEqual(status, 3)
+        self.assertIn("S: there is nothing to score", err)
+
+    def test_a_row_with_no_group_and_no_rating_is_empty(self):
+        self.assertEqual(
+            self.by_site(in_groups({"N": [[9, 1], [1, 9]]}) + "P90,,,\n")[::2], (0, "")
+        )
+
+
+class Errors(Parts):
+    def assert_error(self, done, cause):
+        self.assertEqual(done[:2], (1, ""))
+        self.assertRegex(done[2], f"^kappa.py: error: .*{cause}.*\n$")
+
+    def test_flags_that_do_not_fit(self):
+        path = self.file(in_groups({"N": [[2, 1], [1, 2]]}))
+        for arguments, cause in [
+            ([path, "--columns", "a,b", "--each", "x"], r"needs a \*"),
+            (["-", "--columns", "a,*", "--each", "b"], "standard input"),
+            ([path, "--columns", "a,*", "--each", "b,b"], "different names"),
+            ([path, "--columns", "a,*", "--each", "b,c"], "c: .*column 'c' does not exist"),
+            ([path, "--columns", "a,b", "--by", "b"], "--by names a column of ratings"),
+            ([path, "--columns", "a,b", "--by", "site", "--disagreements"], "--disagreements"),
+        ]:
+            with self.subTest(arguments):
+                self.assert_error(run(*arguments), cause)
+
+    def test_an_error_in_one_part_names_it(self):
+        content = in_groups({"N": [[2, 1], [1, 2]]}) + "P8,S,x,y\nP9,S,z,z\n"
+        self.assert_error(self.by_site(content, "--weights", "linear"), "S: weights need the order")
+
+    def test_no_part_has_anything_to_score(self):
+        self.assert_error(self.by_site("id,site,a,b\n1,N,y,\n2,S,,n\n"), "no item has two ratings")
+
+    def test_a_blank_group_in_every_shape(self):
+        path = self.file("id,site,a,b\n1,N,x,y\n2,,y,y\n")
+        other = self.file("id,site,a,b\n1,N,x,y\n", "other.csv")
+        for shape in (["--columns", "a,b"], ["--long", "id,a,b"], [other, "--join", "id,b"]):
+            self.assert_error(run(path, *shape, "--by", "site"), "line 3: .*blank group")
+
+    def test_too_many_parts(self):
+        content = in_groups({site: [[1]] for site in range(10_001)})
+        self.assert_error(self.by_site(content), "over 10,000 parts")
+        path = self.file("site,a,b,c\nN,y,y,y\nS,y,n,n\n")
+        flags = ["--columns", "a,*", "--each", "b,c", "--by", "site"]
+        for limit, status in [(3, 1), (4, 0)]:
+            with mock.patch.object(kappa, "_MAX_PARTS", limit):
+                self.assertEqual(run(path, *flags)[0], status)
