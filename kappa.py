@@ -185,14 +185,14 @@ _DEFAULT_METHOD = "wald"
 
 def agreement(
     first: Iterable[_Label],
-    second: Iterable[_Label],
+    second: Iterable[_Label] | None = None,
     *others: Iterable[_Label],
     labels: Iterable[_Label] | None = None,
     weights: str | None = None,
     coefficient: str | None = None,
     counts: Iterable[float] | None = None,
 ) -> Agreement:
-    """Score one sequence of labels per rater, matched by position.
+    """Score one sequence of labels per rater, matched by position, or a DataFrame's columns.
 
     None, NaN, "", and a library's own null are missing ratings. `labels` sets the labels and
     their order. `weights` is "linear" or "quadratic". `coefficient` is "cohen", the default for
@@ -202,7 +202,8 @@ def agreement(
     >>> agreement([1, 1, 2], [1, 2, 2], counts=[4, 2, 4]).matrix
     [[4, 2], [0, 4]]
     """
-    study = _study_of_sequences([first, second, *others], counts, labels, weights)
+    sequences = _columns_of(first) if second is None and not others else [first, second, *others]
+    study = _study_of_sequences(sequences, counts, labels, weights)
     result = Agreement(study, weights, coefficient)
     _warn(result.notices)
     return result
@@ -507,7 +508,7 @@ def _arrange(
         *notices,
         *_unlisted_notice(unlisted, counts, scored, len(raters)),
         *_absent_rater_notices(raters, uses, scored),
-        *_label_notices(list(uses.values()), from_file),
+        *_label_notices(uses, from_file),
     ]
     return _Study([rater for rater in raters if rater in uses], order, scored, notices)
 
@@ -806,6 +807,7 @@ def _for_json(value: Any) -> Any:
 _Count = Any  # an int, unless compute_kappa was given proportions
 _Item = tuple[tuple[str, ...], tuple[_Label, ...]]  # who rated it, and their ratings
 _Counts = dict[_Item, _Count]  # such as {(("Ann", "Bob"), ("yes", "no")): 12}
+_Uses = dict[str, dict[_Label, _Count]]  # how often each rater gave each label
 _Grid = list[list[_Count]]
 _Crosstab = tuple[list[_Label], list[_Label], _Grid]  # the rows' labels, the columns', the counts
 
@@ -859,9 +861,9 @@ def _without_missing(counts: _Counts) -> tuple[_Counts, _Counts]:
     return _translate(counts, {label: label for label in _labels_in(counts) if label is not None})
 
 
-def _uses_by_rater(counts: _Counts, labels: Sequence[_Label]) -> dict[str, dict[_Label, _Count]]:
+def _uses_by_rater(counts: _Counts, labels: Sequence[_Label]) -> _Uses:
     """Return how often each rater gave each label, from counts by position."""
-    uses: dict[str, dict[_Label, _Count]] = defaultdict(lambda: defaultdict(int))
+    uses: _Uses = defaultdict(lambda: defaultdict(int))
     for (raters, positions), count in counts.items():
         if count:
             for rater, position in zip(raters, positions):
@@ -897,7 +899,7 @@ def _rater_names(names: Sequence[object], fallbacks: list[str]) -> tuple[str, ..
 
 # --- From sequences and tables ---
 
-_FRAME_ADVICE = "if it holds ratings, pass its columns, as in agreement(frame.a, frame.b)"
+_FRAME_ADVICE = "if it holds ratings, call agreement(frame) or agreement(frame.a, frame.b)"
 
 
 def _is_pandas(value: object) -> bool:
@@ -914,6 +916,23 @@ def _refuse_frame(value: object, name: str) -> None:
     """Refuse a DataFrame in place of a sequence, since it iterates as its columns."""
     if _is_frame(value):
         raise KappaError(f"{name} must be a sequence, not {type(value).__name__}; {_FRAME_ADVICE}")
+
+
+def _columns_of(frame: Any) -> list[Any]:
+    """Return a DataFrame's columns, one for each rater. A bare array could lie either way."""
+    if _is_frame(frame) and _is_pandas(frame):
+        columns = [column for _, column in frame.items()]
+    elif hasattr(frame, "get_columns"):  # polars
+        columns = frame.get_columns()
+    else:
+        raise KappaError(
+            f"give a sequence for each rater, or a DataFrame, not one {type(frame).__name__}; "
+            "call agreement(*array.T) if raters are its columns, agreement(*array) if they are "
+            "its rows, or agreement_from_table(array) if it holds counts"
+        )
+    if len(columns) < 2:
+        raise KappaError("the DataFrame needs a column for each rater, and at least two")
+    return columns
 
 
 def _iterate(values: Iterable[Any], name: str) -> Iterator[Any]:
@@ -1542,6 +1561,7 @@ def _merge_notice(label_of: dict[str, str]) -> Iterator[str]:
 # --- Labels that look wrong ---
 
 
+_COLUMN_ADVICE = "check that each column holds one rater's labels"
 _LIST_SEPARATOR = r"[;,|/&]|\+(?!\d)"  # 3+4 is one grade
 _PLAIN_MARKS = {
     **dict.fromkeys([0x2018, 0x2019, 0x02BC], "'"),
@@ -1551,13 +1571,13 @@ _PLAIN_MARKS = {
 }
 
 
-def _label_notices(uses: list[dict[_Label, _Count]], from_file: bool) -> Iterator[str]:
+def _label_notices(uses: _Uses, from_file: bool) -> Iterator[str]:
     """Look over the labels, given how often each rater used each.
 
     Only a caller who has a file has the flags for reading one, so only they are told of them.
     """
     total: Counter[_Label] = Counter()
-    for own in uses:
+    for own in uses.values():
         total.update(own)
     labels = sorted(total, key=str)
     yield from _look_alike_notice(labels, "labels", has_flags=from_file)
@@ -1683,18 +1703,24 @@ def _several_labels_notice(texts: list[str]) -> Iterator[str]:
         )
 
 
-def _wrong_column_notice(uses: list[dict[_Label, _Count]], from_file: bool) -> Iterator[str]:
+def _wrong_column_notice(uses: _Uses, from_file: bool) -> Iterator[str]:
     """Raters share labels, and repeat them. A column that does not is something else.
 
-    >>> any(_wrong_column_notice([{"Ann": 9, "Bob": 9}, {"yes": 12, "no": 6}], True))
+    In a crowd, though, someone's only rating or two may be rare labels.
+
+    >>> any(_wrong_column_notice({"site": {"A": 9, "B": 9}, "Ann": {"yes": 12, "no": 6}}, True))
     True
     """
-    fewest, most = min(uses, key=len), max(uses, key=len)
-    advice = "check that each column holds one rater's labels"
+    raters_with = Counter(chain.from_iterable(uses.values()))
+    apart = [rater for rater, own in uses.items() if all(raters_with[label] == 1 for label in own)]
+    fewest, most = min(uses.values(), key=len), max(uses.values(), key=len)
+    advice = _COLUMN_ADVICE
     if from_file:
         advice += " (see --raters, --long and --delimiter)"
-    if len(set().union(*uses)) == sum(map(len, uses)):
+    if len(apart) == len(uses):
         yield f"the raters share no label; {advice}"
+    elif busy := [rater for rater in apart if sum(uses[rater].values()) > 2]:
+        yield f"the other raters share no label with {_listing(busy)}; {advice}"
     elif len(most) == sum(most.values()) >= max(10, 2 * len(fewest)):
         yield f"one rater never repeats a label, as if those were identifiers; {advice}"
 

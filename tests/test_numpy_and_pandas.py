@@ -13,7 +13,7 @@ from kappa import (
     compute_kappa,
     get_categories,
 )
-from tests.support import STUDY_SCALE, STUDY_TABLE, Case, expand
+from tests.support import OBSERVERS, STUDY_SCALE, STUDY_TABLE, Case, expand
 
 try:
     import numpy as np
@@ -159,6 +159,31 @@ class NumpyAndPandas(Case):
             for frame in (words, (words == "y") * 1, pd.DataFrame([[1, 1], [0, 1], [0, 0]])):
                 with self.refuses(r"agreement\(frame.a, frame.b\)"):
                     function(frame)
+
+    def test_a_frame_has_a_column_for_each_rater(self):
+        frame = pd.read_csv(OBSERVERS, index_col=0)
+        result = agreement(frame, coefficient="alpha")
+        self.assertEqual((result.raters, round(result.kappa, 3)), (list("ABCD"), 0.743))
+        self.assertAlmostEqual(result.exact_agreement, 9 / 11)  # 8 items, and half of two more
+        self.assertAlmostEqual(agreement(frame[["A", "C"]]).kappa, 11 / 23)
+
+    @unittest.skipUnless(importlib.util.find_spec("polars"), "needs polars")
+    def test_a_frame_of_polars(self):
+        import polars
+
+        result = agreement(polars.read_csv(OBSERVERS).select(list("ABCD")), coefficient="alpha")
+        self.assertEqual((result.raters, round(result.kappa, 3)), (list("ABCD"), 0.743))
+
+    def test_a_column_that_is_no_rater_is_named(self):
+        frame = pd.DataFrame({"site": list("EEWW"), "a": list("yynn"), "b": list("ynnn")})
+        self.assert_notices(agreement(frame), "share no label with 'site'")
+
+    def test_one_argument_must_be_a_frame_of_several_columns(self):
+        for bare in (np.eye(3), [[1, 2], [1, 1]], pd.Series([1, 2])):
+            with self.refuses(r"agreement\(\*array.T\).*agreement\(\*array\)"):
+                agreement(bare)
+        with self.refuses("at least two"):
+            agreement(pd.DataFrame({"a": [1, 2]}))
 
     def test_a_series_gives_its_raters_name(self):
         frame = pd.DataFrame({"Ann": [1, 2], 0: [1, 2]})

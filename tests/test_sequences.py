@@ -111,6 +111,11 @@ class Sequences(Case):
     def test_raters_who_share_no_label(self):
         self.assert_notices(agreement(["a", "b"], ["x", "y"]), "share no label")
 
+    def test_one_rater_who_shares_no_label(self):
+        self.assert_notices(agreement([*"yyn"], [*"ynn"], [*"110"]), "no label with 'rater 3'")
+        passer_by = agreement([*"yyn"], [*"ynn"], ["rare", None, None])
+        self.assert_notices(passer_by, "some rater lacks")
+
     def test_a_notice_stays_short(self):
         labels = [f"{letter}{number}" for letter in "aA" for number in range(500)]
         self.assert_notices(agreement(labels, labels), "^.{,200} and 496 more.{,100}$")
