@@ -195,9 +195,10 @@ def agreement(
     """Score one sequence of labels per rater, matched by position, or a DataFrame's columns.
 
     None, NaN, "", and a library's own null are missing ratings. `labels` sets the labels and
-    their order. `weights` is "linear" or "quadratic". `coefficient` is "cohen", the default for
-    two raters, "fleiss", the default for more, "alpha", "ac1" or "pabak". `counts` says how many
-    items each position stands for.
+    their order. `weights` is "linear" or "quadratic" (by position), "interval" (by value) or
+    "ordinal" (by rank, for alpha). `coefficient` is "cohen", the default for two raters, "fleiss",
+    the default for more, "alpha", "ac1" or "pabak". `counts` says how many items each position
+    stands for.
 
     >>> agreement([1, 1, 2], [1, 2, 2], counts=[4, 2, 4]).matrix
     [[4, 2], [0, 4]]
@@ -274,10 +275,11 @@ class Agreement:
         self.raters = list(study.raters)
         self.labels = list(study.labels)
         self.weights = weights
-        self.coefficient = _choose_coefficient(coefficient, len(study.raters))
+        self.coefficient = _choose_coefficient(coefficient, weights, len(study.raters))
         self._tally: _Tally = self._table if self.coefficient == "cohen" else _mixes(study)
         self.n: int = self._tally.total
-        self.overall = Estimate(self._tally, self.coefficient, weights)
+        credit = _Credit(weights, _places(weights, study.labels, self._tally.uses))
+        self.overall = Estimate(self._tally, credit, self.coefficient)
         self.kappa = self.overall.kappa
         self.exact_agreement: float = sum(self._tally.agreed) / self.n
         self.notices = [
@@ -298,13 +300,16 @@ class Agreement:
     def by_category(self) -> dict[_Label, Estimate]:
         """Each label's own kappa, for "this label or not". It is never weighted."""
         tallies: Iterable[_Tally] = self._tally.categories()
-        estimates = [Estimate(tally, self.coefficient) for tally in tallies]
+        estimates = [Estimate(tally, _Credit(None, [0, 1]), self.coefficient) for tally in tallies]
         return dict(zip(self._study.labels, estimates))
 
     @cached_property
     def by_pair(self) -> dict[tuple[str, ...], Agreement]:
-        """Cohen's kappa for each two raters who share an item, by their two names."""
-        return {tuple(pair.raters): Agreement(pair, self.weights) for pair in _pairs(self._study)}
+        """Cohen's kappa, or ordinal alpha, for each two raters who share an item, by name."""
+        pairs = _pairs(self._study)
+        if self.weights in ("interval", "ordinal"):  # where unused labels would only cost time
+            pairs = map(_without_unused_labels, pairs)
+        return {tuple(pair.raters): Agreement(pair, self.weights) for pair in pairs}
 
     @cached_property
     def matrix(self) -> list[list[int]]:
@@ -367,9 +372,9 @@ class Estimate:
     uncertainty are NaN.
     """
 
-    def __init__(self, tally: _Tally, coefficient: str, weights: str | None = None) -> None:
+    def __init__(self, tally: _Tally, credit: _Credit, coefficient: str) -> None:
         self._tally = tally
-        self._model = tally, _Credit(weights, tally.size), coefficient
+        self._model = tally, credit, coefficient
         self.kappa, self.observed, self.expected = _figures(*self._model)
 
     @cached_property
@@ -450,6 +455,8 @@ def _study_of_table(
     table: Any, labels: Iterable[_Label] | None, weights: str | None, whole: bool
 ) -> _Study:
     """Make a study of a table: by label if pandas has labelled its cells, and else by position."""
+    _require_weights(weights)
+    whole = whole or weights == "ordinal"  # alpha depends on how many items there are
     if crosstab := _as_crosstab(table, whole):
         rows, cols, grid = crosstab
         rated, skipped = _without_missing(_count_crosstab(rows, cols, grid))
@@ -490,6 +497,7 @@ def _arrange(
     from_file: bool = False,
 ) -> _Study:
     """Put the labels in order, leave out those that are not listed, and look the rest over."""
+    _require_weights(weights)
     if not any(counts.values()):
         raise _NothingToScoreError(f"nothing to score: {_NO_ITEMS}")
     found = _labels_in(counts)
@@ -508,7 +516,7 @@ def _arrange(
         *notices,
         *_unlisted_notice(unlisted, counts, scored, len(raters)),
         *_absent_rater_notices(raters, uses, scored),
-        *_label_notices(uses, from_file),
+        *_label_notices(uses, weights, from_file),
     ]
     return _Study([rater for rater in raters if rater in uses], order, scored, notices)
 
@@ -621,12 +629,12 @@ def _warn(notices: Iterable[str]) -> None:
         warnings.warn(notice, KappaWarning, stacklevel=3)
 
 
-def _require_grid(size: int, purpose: str) -> None:
+def _require_grid(size: int, purpose: str, advice: str = "group the labels") -> None:
     """Refuse work on every pair of labels, where there are too many."""
     if size > _MAX_GRID_LABELS:
         raise KappaError(
             f"{size:,} labels are too many for {purpose} (the limit is {_MAX_GRID_LABELS:,}); "
-            "group the labels, or choose some with --labels"
+            f"{advice}, or choose some with --labels"
         )
 
 
@@ -680,6 +688,7 @@ def _plural(count: float, noun: str) -> str:
 _Label = Any  # anything hashable
 
 _DECIMAL = re.compile(r"[+-]?([0-9]+|[0-9]*[.,][0-9]+)")
+_MEASUREMENT = re.compile(_DECIMAL.pattern + r"([eE][+-]?[0-9]{1,4})?")
 _WHOLE_AS_DECIMAL = re.compile(r"([+-]?[0-9]+)(?:\.0+|,00?)")
 # "none" and "-" are not here: they are ordinary grades, as in none/mild/severe and +/-.
 _NO_ANSWER = re.compile(r"n[/.]?a\.?|<na>|nan|null|\\n|[.?]|#n/a|#[a-z/0]+!|#name\?")
@@ -739,6 +748,32 @@ def _numbers_among(labels: Iterable[_Label]) -> dict[_Label, float]:
     return {label: number for label in labels if (number := _number(label)) is not None}
 
 
+def _value(label: _Label) -> Any:
+    """Return a label's value as a measurement, or None. It is a Decimal, which no number of
+    digits overflows.
+
+    >>> [_value(label) for label in ["2,5", "1e-05", 0.1, True, "high"]]
+    [Decimal('2.5'), Decimal('0.00001'), Decimal('0.1'), Decimal('1'), None]
+    """
+    from decimal import Decimal
+
+    if _MEASUREMENT.fullmatch(str(label)):
+        return Decimal(str(label).replace(",", "."))
+    number = _number(label)
+    return None if number is None else Decimal.from_float(number)
+
+
+def _values(labels: Collection[_Label]) -> dict[_Label, Any]:
+    """Return the value of each label, for interval weights, and refuse a word."""
+    values = {label: _value(label) for label in labels}
+    if words := [label for label in labels if values[label] is None]:
+        raise KappaError(
+            f"interval weights take numbers, not {_listing(words)}; "
+            "mark a gap as missing, or for grades in words use ordinal weights"
+        )
+    return values
+
+
 def _words_in(labels: Iterable[_Label]) -> int:
     """Return how many labels are not numbers."""
     return sum(_number(label) is None for label in labels)
@@ -773,6 +808,9 @@ def _natural_order(labels: Collection[_Label], weights: str | None) -> list[_Lab
     >>> _natural_order(["10", "9"], None), _natural_order(["10", "9", "x"], None)
     (['9', '10'], ['10', '9', 'x'])
     """
+    if weights == "interval":  # 0.5 and 0.50 may both be there
+        values = _values(labels)
+        return sorted(labels, key=lambda label: (values[label], repr(label)))
     numbers = _numbers_among(labels)
     if len(set(numbers.values())) == len(labels):
         return sorted(labels, key=numbers.__getitem__)
@@ -880,6 +918,13 @@ def _pairs(study: _Study) -> Iterator[_Study]:
     place = {rater: index for index, rater in enumerate(study.raters)}
     for names in sorted(by_pair, key=lambda pair: [place[rater] for rater in pair]):
         yield _Study(names, study.labels, by_pair[names], [])
+
+
+def _without_unused_labels(study: _Study) -> _Study:
+    """Return a study with only the labels that were given, in the same order."""
+    used = sorted(_labels_in(study.counts))
+    counts, _ = _translate(study.counts, {old: new for new, old in enumerate(used)})
+    return study._replace(labels=[study.labels[position] for position in used], counts=counts)
 
 
 def _rater_names(names: Sequence[object], fallbacks: list[str]) -> tuple[str, ...]:
@@ -1239,31 +1284,79 @@ _COEFFICIENTS = {
     "pabak": "PABAK",
 }
 _CHANCE_BY_SCALE = ("ac1", "pabak")  # their chance draws on every label, used or not
-_POWERS = {"linear": 1, "quadratic": 2}
+_POWERS = {"linear": 1, "quadratic": 2, "interval": 2, "ordinal": 2}  # of two places' distance
+_VALUE_DIGITS = 30  # to which a value is placed within the range of them all
 _INTERVAL_METHODS = ("wald", "add-one")
 _SMALL_COUNT = 5
 
 
+def _require_weights(weights: str | None) -> None:
+    """Refuse weights that have no such name."""
+    if weights is not None:
+        _require_choice("weights", weights, _POWERS)
+
+
+def _places(weights: str | None, labels: Sequence[_Label], uses: list[_Count]) -> Sequence[int]:
+    """Return where each label stands on the line, in whole numbers: by value, rank or position."""
+    if weights == "interval":
+        _require_grid(len(labels), "weights", "round the scores")
+        return _places_by_value(list(_values(labels).values()))
+    if weights is not None:
+        _require_grid(len(labels), "weights")
+    return _places_by_rank(uses) if weights == "ordinal" else range(len(labels))
+
+
+def _places_by_value(values: list[Any]) -> list[int]:
+    """Return the smallest whole numbers that are spaced as some Decimals are.
+
+    >>> _places_by_value([_value(text) for text in ["-0.5", "0", "1.25"]])
+    [0, 2, 7]
+    """
+    from decimal import MAX_EMAX, MIN_EMIN, Context
+
+    arithmetic = Context(prec=_VALUE_DIGITS, Emin=MIN_EMIN, Emax=MAX_EMAX)
+    lowest = min(values)
+    distances = [arithmetic.subtract(value, lowest) for value in values]
+    shift = _VALUE_DIGITS - max(distances).adjusted()
+    places = [int(arithmetic.scaleb(distance, shift)) for distance in distances]
+    unit = math.gcd(*places) or 1
+    return [place // unit for place in places]
+
+
+def _places_by_rank(uses: list[int]) -> list[int]:
+    """Return twice each label's middle rank among the ratings (Krippendorff, 2011).
+
+    An unused label has no rank. It is put in the middle, where it cannot stretch the line.
+
+    >>> _places_by_rank([2, 1, 5, 0])
+    [2, 5, 11, 8]
+    """
+    places, below, total = [], 0, sum(uses)
+    for times in uses:
+        places.append(2 * below + times if times else total)
+        below += times
+    return places
+
+
 class _Credit:
-    """What two ratings earn, by their positions among `size` labels: from 0 to `full`.
+    """What two ratings earn, by the distance between their labels' `places`: from 0 to `full`.
 
     It is a whole number, so that sums of it are exact.
 
-    >>> credit = _Credit("quadratic", size=4)
+    >>> credit = _Credit("quadratic", places=[0, 1, 2, 3])
     >>> credit.full, [credit.between(0, position) for position in range(4)]
     (9, [9, 8, 5, 0])
     """
 
-    def __init__(self, weights: str | None, size: int) -> None:
-        if weights is not None:
-            _require_choice("weights", weights, _POWERS)
-            _require_grid(size, "weights")
+    def __init__(self, weights: str | None, places: Sequence[int]) -> None:
+        self.places = places
         self.power = 0 if weights is None else _POWERS[weights]
-        self.full: int = (size - 1) ** self.power
+        self.full: int = (max(places) - min(places)) ** self.power
 
     def between(self, row: int, col: int) -> int:
-        """Return the credit of two positions."""
-        return self.full if row == col else self.full - int(abs(row - col) ** self.power)
+        """Return the credit of the labels at two positions."""
+        distance = abs(self.places[row] - self.places[col])
+        return self.full - int(distance**self.power) if distance else self.full
 
     def among(self, positions: Collection[int]) -> Iterator[tuple[int, int, int]]:
         """Yield (row, col, credit) for the pairs that can earn any: unweighted, the diagonal."""
@@ -1276,11 +1369,17 @@ class _Credit:
         return sum(self.between(*cell) * count for cell, count in table.cells.items())
 
 
-def _choose_coefficient(coefficient: str | None, raters: int) -> str:
-    """Return the coefficient that was asked for, or the usual one for so many raters."""
+def _choose_coefficient(coefficient: str | None, weights: str | None, raters: int) -> str:
+    """Return the coefficient that was asked for, or the usual one for these weights and raters."""
+    if coefficient is None and weights == "ordinal":
+        return "alpha"
     if coefficient is None:
         return "cohen" if raters == 2 else "fleiss"
     _require_choice("coefficient", coefficient, _COEFFICIENTS)
+    if weights == "ordinal" and coefficient != "alpha":  # other tools mean other things by it
+        raise KappaError(
+            f"ordinal weights are for alpha alone; for {coefficient}, use linear or quadratic"
+        )
     if coefficient == "cohen" and raters > 2:
         raise KappaError(
             f"Cohen's kappa is for two raters, not {raters:,}; leave --coefficient out, "
@@ -1290,8 +1389,8 @@ def _choose_coefficient(coefficient: str | None, raters: int) -> str:
 
 
 def _figures(tally: _Tally, credit: _Credit, coefficient: str) -> tuple[float, float, float]:
-    """Return (kappa, observed, expected). With one label in use, kappa is 0/0, or NaN."""
-    if sum(map(bool, tally.uses)) == 1:
+    """Return (kappa, observed, expected). With every rating at one place, kappa is 0/0, or NaN."""
+    if len(set(compress(credit.places, tally.uses))) == 1:
         return math.nan, 1.0, 1.0
     if not 1e-100 < tally.total < 1e100:
         raise KappaError("the counts are too large or too small for floating point; scale them")
@@ -1357,7 +1456,7 @@ def _cohen_errors(table: _Table, credit: _Credit) -> tuple[float, float]:
 def _discord(mix: _Mix, credit: _Credit) -> float:
     """Return an item's disagreement, from 0 to 1, over all its ordered pairs of ratings.
 
-    >>> _discord(_mix([0, 0, 0, 1]), _Credit(None, size=2))  # 6 pairs of 12 differ
+    >>> _discord(_mix([0, 0, 0, 1]), _Credit(None, places=[0, 1]))  # 6 pairs of 12 differ
     0.5
     """
     times, ratings = dict(mix), _ratings_in(mix)
@@ -1571,7 +1670,7 @@ _PLAIN_MARKS = {
 }
 
 
-def _label_notices(uses: _Uses, from_file: bool) -> Iterator[str]:
+def _label_notices(uses: _Uses, weights: str | None, from_file: bool) -> Iterator[str]:
     """Look over the labels, given how often each rater used each.
 
     Only a caller who has a file has the flags for reading one, so only they are told of them.
@@ -1581,25 +1680,56 @@ def _label_notices(uses: _Uses, from_file: bool) -> Iterator[str]:
         total.update(own)
     labels = sorted(total, key=str)
     yield from _look_alike_notice(labels, "labels", has_flags=from_file)
+    if weights == "interval":  # measurements need not recur, and 1e-05 is no stray word
+        plain = {label: total[label] for label in _numbers_among(labels)}
+        yield from _no_rating_notice(plain, from_file)
+        yield from _thousands_notice(labels)
+        yield from _numbering_notice(uses)
+        return
     yield from _no_rating_notice({label: total[label] for label in labels}, from_file)
     yield from _several_labels_notice([label for label in labels if isinstance(label, str)])
     yield from _wrong_column_notice(uses, from_file)
+    if weights is None:
+        yield from _measurements_notice(labels)
 
 
 def _uneven_notice(order: list[_Label], weights: str | None) -> Iterator[str]:
-    """Weights go by position, so a scale with an unused step is probably scored wrongly.
+    """Where weights go by position, a scale with an unused step is probably scored wrongly.
 
     >>> any(_uneven_notice([1, 2, 5], "linear")), any(_uneven_notice([0, 5, 10], "linear"))
     (True, False)
     """
-    if weights is not None and len(order) > 2:
+    if weights in ("linear", "quadratic") and len(order) > 2:
         numbers = [_number(label) or 0 for label in order]
         steps = [high - low for low, high in zip(numbers, numbers[1:])]
         if not math.isclose(min(steps), max(steps), rel_tol=1e-5):
             yield (
                 f"{_listing(order)} are unevenly spaced, but weights put neighbours one step "
-                "apart; --labels can restore the unused steps"
+                "apart; --labels can restore the unused steps, or --weights interval goes by value"
             )
+
+
+def _measurements_notice(labels: list[_Label]) -> Iterator[str]:
+    """More than 12 labels that are all numbers, some with a fraction, are measurements.
+
+    >>> any(_measurements_notice([n / 2 for n in range(13)])), any(_measurements_notice(range(13)))
+    (True, False)
+    """
+    many_numbers = len(labels) > 12 and all(_value(label) is not None for label in labels)
+    if many_numbers and any(value != value.to_integral_value() for value in map(_value, labels)):
+        yield (
+            f"the {len(labels):,} labels look like measurements, but a near miss earns nothing; "
+            "--weights interval gives it credit"
+        )
+
+
+def _thousands_notice(labels: list[_Label]) -> Iterator[str]:
+    """A comma before three digits is read as a decimal mark, but may set off thousands."""
+    if unsure := [each for each in labels if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", str(each))]:
+        yield (
+            f"read the comma in {_listing(unsure)} as a decimal mark; "
+            "if it sets off thousands, remove it"
+        )
 
 
 def _likeness(label: _Label) -> object:
@@ -1723,6 +1853,20 @@ def _wrong_column_notice(uses: _Uses, from_file: bool) -> Iterator[str]:
         yield f"the other raters share no label with {_listing(busy)}; {advice}"
     elif len(most) == sum(most.values()) >= max(10, 2 * len(fewest)):
         yield f"one rater never repeats a label, as if those were identifiers; {advice}"
+
+
+def _numbering_notice(uses: _Uses) -> Iterator[str]:
+    """Among measurements, ten or more whole numbers that only ever rise are identifiers.
+
+    >>> any(_numbering_notice({"id": dict.fromkeys(range(10), 1)}))
+    True
+    """
+    for rater, own in uses.items():
+        texts = list(map(str, own))
+        once_each = len(own) == sum(own.values()) >= 10
+        if once_each and all(map(str.isdecimal, texts)) and _counts_up(texts):
+            yield f"{_quoted(rater)} only counts up, as identifiers do; {_COLUMN_ADVICE}"
+            return
 
 
 # --- Sequences and tables that look wrong ---
@@ -3322,7 +3466,8 @@ def _findings(facts: _Facts) -> Iterator[str]:
     """Yield the report without its matrix. More than two raters have their pairs instead."""
     yield from [*_summary(facts), "", *_category_table(facts)]
     pairs = facts["by_pair"] if len(facts["raters"]) > 2 and facts["by_pair"] else []
-    rows = [["Pair", "Items", "Cohen's kappa", f"{_interval_title(facts)} "]]
+    title = "Ordinal alpha" if facts["weights"] == "ordinal" else "Cohen's kappa"
+    rows = [["Pair", "Items", title, f"{_interval_title(facts)} "]]
     for pair in pairs:
         figures = f"{pair['n']:,}", _fixed(pair["kappa"], 3), _interval_text(pair, facts)
         rows.append([" and ".join(pair["raters"]), *figures])
@@ -3456,11 +3601,13 @@ examples:
   kappa.py ratings.csv
   kappa.py study.csv --columns "Coder A,Coder B" --missing NA --overall
   kappa.py grades.csv --weights linear --labels low,medium,high --report
-  kappa.py panel.csv --raters Ann,Bob,Cy --coefficient alpha
+  kappa.py sizes.csv --raters Ann,Bob,Cy --coefficient alpha --weights interval
   kappa.py ann.csv bob.csv --join id,decision
   kappa.py coding.csv --columns "*_ann,*_bob" --each topic,tone --by site
 
 exit status: 0 done, 1 bad usage or input, 3 below --min-kappa"""
+_WEIGHTS_HELP = """partial credit for near misses: linear or quadratic (by position),
+interval (by value) or ordinal (by rank, for alpha); implies --overall"""
 _GATE_TOLERANCE = 1e-9  # rounding must not fail a kappa that is exactly the minimum
 
 
@@ -3502,7 +3649,7 @@ def _argument_parser() -> Any:
     add = parser.add_argument_group("scoring").add_argument
     add("--overall", action="store_true", help="add the kappa of all categories together")
     add("--coefficient", choices=_COEFFICIENTS, help="default: cohen for two raters, else fleiss")
-    add("--weights", choices=_POWERS, help="give near misses partial credit; implies --overall")
+    add("--weights", choices=_POWERS, metavar="NAME", help=_WEIGHTS_HELP)
     add("--labels", metavar="A,B,C", help="the labels, in order; from below 0, --labels=-1,0,1")
 
     output = parser.add_argument_group("output")
@@ -3617,6 +3764,7 @@ def _output(args: Any, shape: str, parts: list[_Part]) -> Iterable[str]:
 
 def _refuse_bad_flags(args: Any) -> None:
     """Refuse what the parser lets through, before a long read."""
+    _choose_coefficient(args.coefficient, args.weights, raters=2)
     if args.confidence is not None:
         _critical_value(args.confidence)
     if args.min_kappa is not None and not -1 <= args.min_kappa <= 1:

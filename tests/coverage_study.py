@@ -10,6 +10,9 @@ Each scenario draws 2,000 studies. "Unmarked" is wald where the report does not 
 - Opposite ends, 16 scenarios: five grades with quadratic weights, and 0.5% to 5% of the items
   rated at opposite ends of the scale. A small study often has none, so there is no target.
 - Three raters, 180 scenarios: 20 to 200 items, kappa 0.2 to 0.9, and the four other coefficients.
+- Measurements and grades, 12 scenarios each: two raters, 20 to 300 items, and three levels of
+  noise. The first is interval alpha on a skewed quantity, and the second ordinal alpha on five
+  grades. The true value is that of the 50,000 items from which the studies are drawn. No target.
 
     scenarios       interval   worst coverage   mean coverage   mean width
     two raters      wald                11.0%           81.1%         0.36
@@ -23,6 +26,7 @@ Each scenario draws 2,000 studies. "Unmarked" is wald where the report does not 
                     add-one             91.5%           97.6%         0.37
 """
 
+import bisect
 import itertools
 import math
 import random
@@ -30,12 +34,13 @@ import sys
 import warnings
 from collections import Counter
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, pvariance
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 import kappa
 
 STUDIES = 2_000
+POPULATION = 50_000
 TARGET = 0.90
 METHODS = ("wald", "add-one")
 SIZES = (20, 50, 100, 300)
@@ -110,6 +115,34 @@ def from_panel(true_kappa, shares, coefficient, weights):
     return draw, (true_kappa + (1 - true_kappa) * pooled - chance) / (1 - chance)
 
 
+def measurements(rng, noise):
+    """Return two raters' whole-number readings of a log-normal quantity, off by a factor each."""
+    sizes = [rng.lognormvariate(1.5, 0.8) for _ in range(POPULATION)]
+    return [[round(size * rng.lognormvariate(0, noise)) for _ in range(2)] for size in sizes]
+
+
+def grades(rng, noise):
+    """Return two raters' grades of a normal quantity. Half are the lowest of five."""
+    levels = [rng.gauss(0, 1) for _ in range(POPULATION)]
+    cuts = [0, 0.6, 1.2, 1.8]
+    return [[bisect.bisect(cuts, rng.gauss(level, noise)) for _ in range(2)] for level in levels]
+
+
+def from_population(pairs, weights):
+    """Return such a function for items drawn from many, and the alpha of them all."""
+
+    def draw(rng, size):
+        raters = zip(*rng.choices(pairs, k=size))
+        return kappa.agreement(*raters, weights=weights, coefficient="alpha").overall
+
+    ratings = sorted(itertools.chain(*pairs))
+    place = {rating: rating for rating in ratings}
+    if weights == "ordinal":
+        place = {x: bisect.bisect_left(ratings, x) + bisect.bisect(ratings, x) for x in place}
+    seen = fmean((place[first] - place[second]) ** 2 for first, second in pairs)
+    return draw, 1 - seen / (2 * pvariance([place[rating] for rating in ratings]))
+
+
 def simulate(rng, draw, true_kappa, size):
     """Return each method's (coverage, mean width), and wald's coverage where it is unmarked."""
     intervals = {name: [] for name in (*METHODS, "unmarked wald")}
@@ -160,6 +193,12 @@ def main():
         for size, true, (shares, weights), name in itertools.product(*PANELS)
     }
     summarise("Three raters (items, kappa, shares, coefficient, weights)", panels)
+    for population, weights in [(measurements, "interval"), (grades, "ordinal")]:
+        scales = {
+            (size, noise): simulate(rng, *from_population(population(rng, noise), weights), size)
+            for size, noise in itertools.product(SIZES, (0.1, 0.3, 0.6))
+        }
+        summarise(f"Alpha with {weights} weights (items, noise), no target", scales)
     return int(min(each["add-one"][0] for each in [*mixtures.values(), *panels.values()]) < TARGET)
 
 

@@ -1,0 +1,144 @@
+"""Weights by value (interval) and by rank (ordinal)."""
+
+import math
+import pickle
+from fractions import Fraction
+
+from kappa import agreement, agreement_from_table, compute_kappa, read_agreement
+from tests.support import OBSERVERS, Case, FileCase, figures, rows, run
+
+UNEVEN = [1, 1, 2, 2, 5, 5, 5, 1, 2, 5], [1, 2, 2, 5, 5, 5, 2, 1, 1, 5]
+UNEVEN_TABLE = [[2, 1, 0], [1, 1, 1], [0, 1, 3]]
+COHEN = 0.6763754045307443  # statsmodels', with squared differences for weights
+ORDINAL = 0.7253401360544218  # the krippendorff package's
+
+
+def relabelled(*labels):
+    names = dict(zip((1, 2, 5), labels))
+    return [[names[label] for label in rater] for rater in UNEVEN]
+
+
+def observers(**options):
+    return read_agreement(OBSERVERS, raters="A,B,C,D", **options)
+
+
+class Interval(FileCase):
+    def test_krippendorffs_example(self):
+        self.assertEqual(round(observers(weights="interval", coefficient="alpha").kappa, 3), 0.849)
+
+    def test_every_coefficient(self):
+        for coefficient, value, se in [  # the last four are irrCAC's
+            ("cohen", COHEN, 0.1934309097166571),
+            ("fleiss", 0.676375404531, 0.203894081528),
+            ("alpha", 0.692556634304, 0.203894081528),
+            ("ac1", 0.659863945578, 0.199608542262),
+            ("pabak", 0.653846153846, 0.203155579173),
+        ]:
+            result = agreement(*UNEVEN, weights="interval", coefficient=coefficient)
+            self.assert_close((result.kappa, result.overall.se), (value, se))
+            self.assert_notices(result)
+
+    def test_only_the_spacing_counts_however_it_is_written(self):
+        for labels in [
+            ("-1,5", "-1", "+.5"),
+            ("1e-05", "2E-5", "0.00005"),
+            (1e-300, 2e-300, 5e-300),
+            (Fraction(1, 4), Fraction(2, 4), Fraction(5, 4)),
+            [f"{n}e9999" for n in (1, 2, 5)],
+            [f"{n}{'0' * 5000}" for n in (1, 2, 5)],
+            [f"{'7' * 400}{n}" for n in (1, 2, 5)],
+        ]:
+            with self.subTest(str(labels)[:40]):
+                result = agreement(*relabelled(*labels), weights="interval")
+                self.assert_close((result.kappa, result.overall.se), (COHEN, 0.1934309097166571))
+                self.assertEqual(result.labels, list(labels))
+
+    def test_the_order_of_listed_labels_does_not_count(self):
+        self.assertAlmostEqual(
+            agreement(*UNEVEN, labels=[2, 5, 1], weights="interval").kappa, COHEN
+        )
+
+    def test_a_table_takes_its_values_from_labels(self):
+        kappa, _, _ = compute_kappa(UNEVEN_TABLE, labels=[1, 2, 5], weights="interval")
+        self.assertAlmostEqual(kappa, COHEN)
+
+    def test_two_spellings_stand_at_one_place(self):
+        first, second = relabelled("0.1", "0.2", "0.5")[0], relabelled("0.1", "0.2", "0.50")[1]
+        self.assertAlmostEqual(agreement(first, second, weights="interval").kappa, COHEN)
+        self.assertTrue(math.isnan(agreement(["0.5"], ["0.50"], weights="interval").kappa))
+
+    def test_a_pair_is_not_blurred_by_a_third_raters_outlier(self):
+        result = agreement(*UNEVEN, [10**12, *UNEVEN[0][1:]], weights="interval")
+        self.assertAlmostEqual(result.by_pair["rater 1", "rater 2"].kappa, COHEN)
+
+    def test_a_word_is_named(self):
+        for labels in (None, ["1", "2", "high"]):
+            with self.refuses("numbers, not 'high'"):
+                agreement(*relabelled("1", "2", "high"), labels=labels, weights="interval")
+        with self.refuses("order of the labels"):
+            agreement(*relabelled("1", "2", "1E3"), weights="quadratic")
+
+    def test_too_many_labels(self):
+        with self.refuses("limit is 1,000.*round the scores"):
+            agreement(range(1001), range(1001), weights="interval")
+
+    def test_a_comma_may_set_off_thousands(self):
+        result = agreement(*relabelled("1,1", "1,200", "1,5"), weights="interval")
+        self.assertAlmostEqual(result.kappa, COHEN)
+        self.assert_notices(result, "comma in '1,200' as a decimal.*thousands")
+        self.assert_notices(agreement(*relabelled("0,100", "0,2", "0,5"), weights="interval"))
+
+    def test_measurements_that_never_recur_get_no_notice(self):
+        pairs = [("1e-05", "0.001"), *((f"{n}.25", f"{n}.5") for n in range(20))]
+        self.assert_notices(self.read(rows(pairs=pairs), weights="interval"))
+
+    def test_a_code_or_a_column_of_identifiers_still_does(self):
+        self.assert_notices(agreement([1, 2, 3], [1, 2, -99], weights="interval"), "counted -99")
+        numbered = agreement(range(10), *UNEVEN, weights="interval")
+        self.assert_notices(numbered, "'rater 1' only counts up")
+
+    def test_other_scoring_points_to_interval(self):
+        self.assert_notices(agreement(*UNEVEN, weights="quadratic"), "unevenly.*--weights interval")
+        halves = [number / 2 for number in range(13)] * 2
+        self.assert_notices(
+            agreement(halves, halves), "13 labels .*measurements.*--weights interval"
+        )
+        self.assert_notices(agreement(halves, halves, weights="linear"))
+        for quiet in (halves[:12] * 2, [*range(20)] * 2, [*halves, "word"] * 2):
+            self.assertNotIn("measurements", str(agreement(quiet, quiet).notices))
+
+
+class Ordinal(Case):
+    def test_krippendorffs_example(self):
+        result = observers(weights="ordinal")
+        self.assertEqual((result.coefficient, round(result.kappa, 3)), ("alpha", 0.815))
+
+    def test_two_raters_and_a_table(self):
+        result = agreement(*UNEVEN, weights="ordinal")
+        self.assert_notices(result)
+        self.assertAlmostEqual(result.kappa, ORDINAL)
+        self.assertAlmostEqual(compute_kappa(UNEVEN_TABLE, weights="ordinal")[0], ORDINAL)
+        with self.refuses("whole number"):  # alpha depends on the number of items
+            compute_kappa([[0.4, 0.1], [0.2, 0.3]], weights="ordinal")
+
+    def test_words_need_labels_and_an_unused_step_changes_nothing(self):
+        words = relabelled("low", "mid", "high")
+        with self.refuses("--labels"):
+            agreement(*words, weights="ordinal")
+        scale = ["none", "low", "fair", "mid", "high", "top"]
+        listed = agreement(*words, labels=scale, weights="ordinal")
+        self.assertAlmostEqual(listed.kappa, ORDINAL)
+        unlisted = agreement(*UNEVEN, weights="ordinal")
+        self.assert_close(figures(listed.overall), figures(unlisted.overall))
+
+    def test_no_other_coefficient(self):
+        for coefficient in ("cohen", "fleiss", "ac1", "pabak"):
+            with self.refuses("for alpha alone"):
+                agreement_from_table(UNEVEN_TABLE, weights="ordinal", coefficient=coefficient)
+        self.assertIn("alpha alone", run("absent.csv", "--weights=ordinal", "--coefficient=ac1")[2])
+
+    def test_pairs_are_ordinal_alpha_on_their_own_ranks(self):
+        result = pickle.loads(pickle.dumps(observers(weights="ordinal")))
+        kappas = [result.by_pair["A", other].kappa for other in "BC"]
+        self.assert_close(kappas, [0.9229024943310657, 0.53125])  # the krippendorff package's
+        self.assertRegex(repr(result), r"\nPair +Items +Ordinal alpha .*\nA and B +9 +0.923 ")
