@@ -1489,7 +1489,7 @@ def _pooled(mixes: _Mixes, credit: _Credit, coefficient: str) -> tuple[float, fl
     """Return (kappa, observed, expected, se), where chance treats all raters alike (Gwet, 2014).
 
     Krippendorff's alpha differs from Fleiss' kappa in two ways: an item weighs as much as it has
-    ratings, and observed agreement is corrected for a small sample.
+    ratings, and chance never pairs a rating with itself.
     """
     alpha = coefficient == "alpha"
     items = []
@@ -1505,8 +1505,13 @@ def _pooled(mixes: _Mixes, credit: _Credit, coefficient: str) -> tuple[float, fl
             shares[position] += times * per_rating
     chance_of = _chance_discord(shares, credit, coefficient)
     by_chance = math.fsum(share * chance for share, chance in zip(shares, chance_of))
-    observed, expected = 1 - (seen * (1 - 1 / total) if alpha else seen), 1 - by_chance
-    kappa = _beyond_chance(observed, expected)
+    observed, expected = 1 - seen, 1 - by_chance
+    if alpha:
+        # Scaling one disagreement down is scaling the other up. This way keeps the last digit.
+        kappa = _beyond_chance(1 - seen * (1 - 1 / total), expected)
+        expected = max(1 - by_chance * total / (total - 1), 0.0)
+    else:
+        kappa = _beyond_chance(observed, expected)
 
     squares = 0.0  # of how far each item pulls the coefficient, through both kinds of agreement
     for mix, count, weight, discord in items:

@@ -21,10 +21,10 @@ class Coefficients(Case):
         self.assert_notices(result, "dropped 1 rater .*'rater 1'")
 
     def test_a_table_by_hand(self):
-        # The two raters' pooled shares are 0.55 and 0.45; alpha's 100 ratings correct 0.3 by 1%.
+        # The two raters' pooled shares are 0.55 and 0.45. Alpha draws them without replacement.
         for name, observed, expected in [
             ("fleiss", 0.7, 0.505),
-            ("alpha", 0.703, 0.505),
+            ("alpha", 0.7, (55 * 54 + 45 * 44) / (100 * 99)),
             ("ac1", 0.7, 0.495),
             ("pabak", 0.7, 0.5),
         ]:
@@ -33,6 +33,18 @@ class Coefficients(Case):
             self.assert_close(figures(result.overall), (kappa, observed, expected))
             self.assertTrue(math.isnan(result.overall.se_null + result.overall.p_value))
             self.assertEqual(result.matrix, [[20, 5], [10, 15]])
+
+    def test_alphas_agreements_are_krippendorffs(self):
+        overall = read_agreement(OBSERVERS, raters="A,B,C,D", coefficient="alpha").overall
+        self.assert_close(figures(overall)[1:], (1 - 8 / 40, 1 - 1216 / 1560))
+        never = agreement([0, 0, 1, 1], [1, 1, 0, 0], coefficient="alpha")
+        for estimate in (never.overall, never.by_category[0]):
+            self.assert_close(figures(estimate), (-0.75, 0, 3 / 7))
+
+    def test_alphas_chance_is_never_below_zero(self):
+        for raters in range(2, 30):
+            overall = agreement(*zip(range(raters)), coefficient="alpha").overall
+            self.assertTrue(0 <= overall.expected < 1e-12, raters)
 
     def test_undefined(self):
         for name in POOLED:

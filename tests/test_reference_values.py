@@ -10,6 +10,14 @@ def uncertainty(case):
     return dict(zip(names, (estimate.se, estimate.se_null, estimate.p_value, *estimate.interval())))
 
 
+def as_krippendorff(case, study):
+    """irrCAC corrects alpha's observed disagreement by (N - 1) / N. Undo that on both sides."""
+    sizes = [len(item) - item.count(None) for item in study["items"]]
+    ratings = sum(size for size in sizes if size > 1)
+    factor = ratings / (ratings - 1)
+    return {**case, **{name: 1 - (1 - case[name]) * factor for name in ("observed", "expected")}}
+
+
 class ReferenceValues(Case):
     def test_published_kappas(self):
         for case in stored("published.json"):
@@ -79,7 +87,8 @@ class PooledCoefficients(Case):
                 gaps = len({item.count(None) for item in study["items"]}) > 1
                 names = ["kappa", "observed", "expected"]
                 names += [] if gaps and case["coefficient"] == "alpha" else ["se"]
+                theirs = as_krippendorff(case, study) if case["coefficient"] == "alpha" else case
                 with self.subTest(study=number, case=case):
                     self.assert_close(
-                        [getattr(ours, n) for n in names], [case[n] for n in names], 1e-9
+                        [getattr(ours, n) for n in names], [theirs[n] for n in names], 1e-9
                     )
