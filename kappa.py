@@ -279,12 +279,13 @@ class Agreement:
         self._tally: _Tally = self._table if self.coefficient == "cohen" else _mixes(study)
         self.n: int = self._tally.total
         credit = _Credit(weights, _places(weights, study.labels, self._tally.uses))
-        self.overall = Estimate(self._tally, credit, self.coefficient)
+        self._by_scale = self.coefficient in _CHANCE_BY_SCALE and len(study.labels) > 1
+        self.overall = Estimate(self._tally, credit, self.coefficient, self._by_scale)
         self.kappa = self.overall.kappa
         self.exact_agreement: float = sum(self._tally.agreed) / self.n
         self.notices = [
             *study.notices,
-            *_undefined_notice(self.kappa),
+            *_undefined_notice(self.kappa, self.coefficient in _CHANCE_BY_SCALE),
             *_unused_notice(study.labels, self._tally.uses),
         ]
 
@@ -299,9 +300,11 @@ class Agreement:
     @cached_property
     def by_category(self) -> dict[_Label, Estimate]:
         """Each label's own kappa, for "this label or not". It is never weighted."""
+        credit, estimates = _Credit(None, places=[0, 1]), {}
         tallies: Iterable[_Tally] = self._tally.categories()
-        estimates = [Estimate(tally, _Credit(None, [0, 1]), self.coefficient) for tally in tallies]
-        return dict(zip(self._study.labels, estimates))
+        for label, used, tally in zip(self._study.labels, self._tally.uses, tallies):
+            estimates[label] = Estimate(tally, credit, self.coefficient, self._by_scale and used)
+        return estimates
 
     @cached_property
     def by_pair(self) -> dict[tuple[str, ...], Agreement]:
@@ -372,10 +375,10 @@ class Estimate:
     uncertainty are NaN.
     """
 
-    def __init__(self, tally: _Tally, credit: _Credit, coefficient: str) -> None:
+    def __init__(self, tally: _Tally, credit: _Credit, coefficient: str, by_scale: bool) -> None:
         self._tally = tally
         self._model = tally, credit, coefficient
-        self.kappa, self.observed, self.expected = _figures(*self._model)
+        self.kappa, self.observed, self.expected = _figures(*self._model, by_scale)
 
     @cached_property
     def _errors(self) -> tuple[float, float]:
@@ -1353,9 +1356,13 @@ class _Credit:
         self.power = 0 if weights is None else _POWERS[weights]
         self.full: int = (max(places) - min(places)) ** self.power
 
+    def distance(self, row: int, col: int) -> int:
+        """Return how far apart the labels at two positions stand."""
+        return abs(self.places[row] - self.places[col])
+
     def between(self, row: int, col: int) -> int:
         """Return the credit of the labels at two positions."""
-        distance = abs(self.places[row] - self.places[col])
+        distance = self.distance(row, col)
         return self.full - int(distance**self.power) if distance else self.full
 
     def among(self, positions: Collection[int]) -> Iterator[tuple[int, int, int]]:
@@ -1388,9 +1395,15 @@ def _choose_coefficient(coefficient: str | None, weights: str | None, raters: in
     return coefficient
 
 
-def _figures(tally: _Tally, credit: _Credit, coefficient: str) -> tuple[float, float, float]:
-    """Return (kappa, observed, expected). With every rating at one place, kappa is 0/0, or NaN."""
-    if len(set(compress(credit.places, tally.uses))) == 1:
+def _figures(
+    tally: _Tally, credit: _Credit, coefficient: str, by_scale: bool
+) -> tuple[float, float, float]:
+    """Return (kappa, observed, expected). Where chance cannot disagree, kappa is 0/0, or NaN.
+
+    Chance draws on the labels in use, or `by_scale` on them all.
+    """
+    drawn_on = credit.places if by_scale else compress(credit.places, tally.uses)
+    if len(set(drawn_on)) == 1:
         return math.nan, 1.0, 1.0
     if not 1e-100 < tally.total < 1e100:
         raise KappaError("the counts are too large or too small for floating point; scale them")
@@ -1548,11 +1561,14 @@ def _add_one_interval(
     """Return wald's low end after one more disagreement, and its high end after one agreement.
 
     The disagreement is spread by the product of two labels' use, and the agreement evenly.
+    Unanimous raters use no two labels, so theirs is spread evenly over the rest of the scale.
     """
     _require_grid(tally.size, "an add-one interval")
-    uses = tally.uses
+    uses, apart = tally.uses, credit.distance
     used = list(compress(range(tally.size), uses))
-    disagreement = {(i, j): uses[i] * uses[j] for i, j in permutations(used, 2)}
+    disagreement = {(i, j): uses[i] * uses[j] for i, j in permutations(used, 2) if apart(i, j)}
+    if not disagreement:
+        disagreement = {(used[0], j): 1 for j in range(tally.size) if apart(used[0], j)}
     worse, worse_se = _with_one_more_item(tally, credit, coefficient, disagreement)
     better, better_se = _with_one_more_item(tally, credit, coefficient, {(i, i): 1 for i in used})
     return worse - z * worse_se, better + z * better_se
@@ -1578,12 +1594,13 @@ def _critical_value(confidence: float) -> float:
 # --- What was left out or merged ---
 
 
-def _undefined_notice(kappa: float) -> Iterator[str]:
-    """Explain a kappa that is NaN."""
+def _undefined_notice(kappa: float, by_scale: bool = False) -> Iterator[str]:
+    """Explain a kappa that is NaN. Where chance goes by the scale, more labels would define it."""
     if math.isnan(kappa):
+        advice = "; list the whole scale with --labels" if by_scale else ""
         yield (
             "kappa is undefined (0/0): the raters used one and the same label throughout, "
-            "so chance alone would agree every time"
+            f"so chance alone would agree every time{advice}"
         )
 
 

@@ -48,12 +48,31 @@ class Coefficients(Case):
 
     def test_undefined(self):
         for name in POOLED:
-            alike = agreement(["a"], ["a"], ["a"], labels=["a", "b"], coefficient=name)
+            by_scale = name in ("ac1", "pabak")
+            labels = None if by_scale else ["a", "b"]
+            alike = agreement(["a"], ["a"], ["a"], labels=labels, coefficient=name)
+            self.assertEqual("--labels" in alike.notices[0], by_scale)
             estimates = [alike.overall, *alike.by_category.values()]
             self.assertTrue(all(math.isnan(estimate.kappa) for estimate in estimates))
             one_item = agreement(["a"], ["a"], ["b"], coefficient=name)
             self.assertTrue(math.isfinite(one_item.overall.kappa))
             self.assertEqual(one_item.to_dict()["overall"]["interval"], [None, None])
+
+    def test_unanimous_raters_on_a_known_scale(self):
+        for name, expected in [("ac1", 0), ("pabak", 0.5)]:
+            for result in (
+                agreement([0] * 9, [0] * 9, labels=[0, 1], coefficient=name),
+                agreement_from_table([[9, 0], [0, 0]], coefficient=name),
+            ):
+                self.assertEqual(figures(result.overall), (1, 1, expected))
+                self.assertEqual(result.by_category[0].kappa, 1)
+                self.assertTrue(math.isnan(result.by_category[1].kappa))
+                self.assert_notices(result, "no scored item has 1")
+
+    def test_add_one_imagines_a_disagreement_for_unanimous_raters(self):
+        # Nine items earn 1 and one earns -1: a mean of 0.8, with a standard error of 0.2.
+        overall = agreement_from_table([[9, 0], [0, 0]], coefficient="pabak").overall
+        self.assert_close(overall.interval(0.95, "add-one"), (0.8 - 1.959963985 * 0.2, 1), 1e-9)
 
     def test_add_one_is_wald_on_the_study_with_one_more_item(self):
         # With two labels, the added disagreement is one whole item. The added agreement is half an
