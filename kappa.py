@@ -129,14 +129,17 @@ def compute_kappa(
 def compose_confusion_matrix(category: _Label, data: Iterable[Sequence[_Label]]) -> list[int]:
     """Return [both, first only, second only, neither]: who chose `category`, on how many items."""
     _refuse_frame(data, "data")
-    chose = Counter((first == category, second == category) for first, second in data)
+    answers = Counter((first == category, second == category) for first, second in data)
+    chose: Counter[tuple[bool, bool]] = Counter()
+    for (first, second), times in answers.items():  # a tensor answers with another tensor
+        chose[_unwrapped(first), _unwrapped(second)] += times
     return [chose[first, second] for first in (True, False) for second in (True, False)]
 
 
 def get_categories(data: Iterable[Sequence[_Label]]) -> list[_Label]:
     """Return the sorted labels of (first, second) pairs."""
     _refuse_frame(data, "data")
-    labels = set(chain.from_iterable(data))
+    labels = set(map(_unwrapped, set(chain.from_iterable(data))))
     try:
         return sorted(labels)
     except TypeError:  # mixed types have only a text order
@@ -689,6 +692,7 @@ def _plural(count: float, noun: str) -> str:
 # the others. It knows nothing of files or statistics.
 
 _Label = Any  # anything hashable
+_PLAIN_TYPES = (float, int, type(None))
 
 _DECIMAL = re.compile(r"[+-]?([0-9]+|[0-9]*[.,][0-9]+)")
 _MEASUREMENT = re.compile(_DECIMAL.pattern + r"([eE][+-]?[0-9]{1,4})?")
@@ -697,9 +701,24 @@ _WHOLE_AS_DECIMAL = re.compile(r"([+-]?[0-9]+)(?:\.0+|,00?)")
 _NO_ANSWER = re.compile(r"n[/.]?a\.?|<na>|nan|null|\\n|[.?]|#n/a|#[a-z/0]+!|#name\?")
 
 
+def _unwrapped(value: Any) -> Any:
+    """Take a value out of pyarrow's scalar, or out of an element of a tensor or of xarray.
+
+    Those do not hash as their values do. NumPy's scalars do, and stay, so that dates stay dates.
+    """
+    if hasattr(value, "as_py"):
+        return value.as_py()
+    is_numpy_scalar = type(value) is getattr(getattr(value, "dtype", None), "type", None)
+    if is_numpy_scalar or not hasattr(value, "ndim"):
+        return value
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return value.item() if value.ndim == 0 else value
+
+
 def _native(value: Any) -> Any:
-    """Turn NumPy's and pandas' arrays and numbers into Python's own."""
-    return value.tolist() if hasattr(value, "tolist") else value
+    """Turn any library's arrays and numbers into Python's own."""
+    return value.tolist() if hasattr(value, "tolist") else _unwrapped(value)
 
 
 def _rating_or_none(value: Any) -> _Label:
@@ -708,12 +727,12 @@ def _rating_or_none(value: Any) -> _Label:
     >>> [_rating_or_none(value) for value in ["", math.nan, 0, "NA"]]
     [None, None, 0, 'NA']
     """
-    if hasattr(value, "as_py"):  # pyarrow wraps its values, nulls included
-        value = value.as_py()
     if isinstance(value, str):
         return value or None
+    if not isinstance(value, _PLAIN_TYPES):
+        value = _unwrapped(value)
     try:
-        return value if value == value else None  # NaN and NumPy's masked are not
+        return value if value == value else None  # NaN is not
     except TypeError:  # pandas.NA is neither true nor false
         return None
     except ValueError:  # nor is an array, which is refused when it is counted
@@ -998,7 +1017,7 @@ def _iterate(values: Iterable[Any], name: str) -> Iterator[Any]:
 
 def _listed_labels(labels: Iterable[_Label]) -> list[_Label]:
     """Return the labels that the user listed, refusing a repeat."""
-    listed = list(_iterate(labels, "labels"))
+    listed = list(map(_unwrapped, _iterate(labels, "labels")))
     try:
         repeated = [label for label, times in Counter(listed).items() if times > 1]
     except TypeError as error:
@@ -1026,7 +1045,8 @@ def _valid_count(value: Any, whole: bool) -> _Count:
 def _ratings_of(sequence: Any, name: str) -> Iterable[_Label]:
     """Return one rater's ratings, with None for each missing one."""
     values = _iterate(sequence, name)
-    if getattr(getattr(sequence, "dtype", None), "kind", None) in ("b", "i", "u"):
+    kind = getattr(getattr(sequence, "dtype", None), "kind", None)
+    if kind in ("b", "i", "u") and hasattr(sequence, "tolist"):
         whole_numbers: list[_Label] = sequence.tolist()  # fast, but it would spoil dates
         return whole_numbers
     # Before counting, because on Python 3.9 a dict of many NaNs takes quadratic time.
@@ -2433,7 +2453,7 @@ def _option_values(values: Iterable[object], name: str) -> list[str]:
     (['1', '2,5'], ['1', '2'])
     """
     if not isinstance(values, str):
-        return [str(value).strip() for value in _iterate(values, name)]
+        return [str(_unwrapped(value)).strip() for value in _iterate(values, name)]
     try:
         return [cell.strip() for cell in next(csv.reader([values], skipinitialspace=True))]
     except csv.Error:

@@ -123,6 +123,14 @@ class NumpyAndPandas(Case):
         with self.refuses(r"agreement\(frame.a, frame.b\)"):
             compute_kappa(pyarrow.table({"a": array, "b": array}))
 
+    @unittest.skipUnless(importlib.util.find_spec("pyarrow"), "needs pyarrow")
+    def test_labels_and_counts_of_pyarrow(self):
+        import pyarrow
+
+        labels, counts = pyarrow.array(["y", "n"]), pyarrow.array([20, 5, 10, 15])
+        result = agreement([*"yynn"], [*"ynyn"], labels=labels, counts=counts)
+        self.assertEqual((result.labels, result.matrix), (["y", "n"], [[20, 5], [10, 15]]))
+
     def test_series_in_different_orders(self):
         series = pd.Series(["a", "b", "b", "a"])
         self.assert_notices(agreement(series, series[::-1]), "different orders.*sort_index")

@@ -5,8 +5,28 @@ import pickle
 import sqlite3
 from contextlib import closing
 
-from kappa import KappaWarning, agreement, compute_kappa
+from kappa import KappaWarning, agreement, compose_confusion_matrix, compute_kappa, get_categories
 from tests.support import STUDY_TABLE, Case, expand
+
+
+class Element:
+    """Like an element of xarray's or, with `tolist`, of a tensor: it hashes by identity."""
+
+    ndim = 0
+    __hash__ = object.__hash__
+
+    def __init__(self, value):
+        self.value = value
+
+    def __eq__(self, other):
+        return type(self)(self.value == getattr(other, "value", other))
+
+    def item(self):
+        return self.value
+
+
+class Tensor(Element):
+    tolist = Element.item
 
 
 class Sequences(Case):
@@ -38,6 +58,21 @@ class Sequences(Case):
         self.assertEqual(caught.filename, __file__)
         self.assertEqual(result.matrix, [[1, 0], [0, 1]])
         self.assert_notices(result, "skipped 3 items")
+
+    def test_elements_of_tensors_are_their_values(self):
+        for kind in (Element, Tensor):
+            first, second, labels, counts = (
+                list(map(kind, values))
+                for values in ([1, 1, 0, 0, math.nan], [1, 0, 1, 0, 1], [1, 0], [20, 5, 10, 15, 3])
+            )
+            result = agreement(first, second, labels=labels, counts=counts)
+            self.assertEqual((result.labels, result.matrix), ([1, 0], [[20, 5], [10, 15]]))
+            self.assertAlmostEqual(compute_kappa(counts[:4])[0], 0.4)
+            pairs = list(zip(first[:3], second))
+            self.assertEqual(get_categories(pairs), [0, 1])
+            self.assertEqual(compose_confusion_matrix(1, pairs), [1, 1, 1, 0])
+        with self.refuses("single label"):
+            agreement([Tensor([1]), Tensor([0])], [1, 0])
 
     def test_counts_stand_for_items(self):
         result = agreement([1, 2, 3, None], [1, 2, 3, 1], counts=[2, 3.0, 0, 7])
