@@ -819,11 +819,6 @@ def _canonical(spelling: str, ignore_case: bool) -> str:
     return match[1] if (match := _WHOLE_AS_DECIMAL.fullmatch(text)) else text
 
 
-def _gap_spellings(missing: Sequence[str], ignore_case: bool) -> set[str]:
-    """Return the canonical spellings of no rating: a blank, and those that --missing names."""
-    return {_canonical(text, ignore_case) for text in ["", *missing]}
-
-
 def _natural_order(labels: Collection[_Label], weights: str | None) -> list[_Label]:
     """Put labels in numeric order if they have one, and otherwise in text order.
 
@@ -2036,7 +2031,7 @@ def _kind(cell: str) -> str:
 
 def _rated_rows(entries: list[_Entry], missing: Sequence[str], ignore_case: bool) -> list[_Entry]:
     """Return each row that is scored, once and without its gaps, which are no sign of anything."""
-    absent = _gap_spellings(missing, ignore_case)
+    absent = {_canonical(text, ignore_case) for text in ["", *missing]}
     texts = {text for entry in entries for text in entry.ratings if not _is_no_answer(text)}
     real = {text for text in texts if _canonical(text, ignore_case) not in absent}
     by_line = {}
@@ -3222,7 +3217,8 @@ class _Gathering:
         self.first_item.setdefault(rater, item)
         _, ratings = self.items.setdefault(item, (line, {}))
         if rater in ratings:
-            absent = _gap_spellings(options.missing, options.ignore_case)
+            gaps = options.missing if options.keep_blank else ["", *options.missing]
+            absent = {_canonical(gap, options.ignore_case) for gap in gaps}
             earlier = _canonical(ratings[rater], options.ignore_case)
             later = _canonical(text, options.ignore_case)
             if later in absent:

@@ -78,6 +78,11 @@ class OneRowPerRating(FileCase):
         cause = "line 26: 'ann' rated 'p1' twice, as 'yes' and 'no'.*another ITEM column"
         self.assert_refused(LONG + "p1,ann,no\n", cause, long="1,2,3")
 
+    def test_a_kept_blank_is_a_rating_that_can_differ(self):
+        for content in (LONG + "p1,ann,\n", LONG.replace("\n", "\np1,ann,\n", 1)):
+            self.assert_refused(content, "'ann' rated 'p1' twice", long="1,2,3", keep_blank=True)
+        self.assert_scores(LONG + "p1,ann,NA\n", keep_blank=True, missing="NA")
+
     def test_a_rating_needs_its_item_and_rater(self):
         self.assert_refused(LONG + ",bob,no\n", "line 26: .*blank item", long="1,2,3")
         self.assert_refused(LONG + "p1, ,no\n", "line 26: .*blank rater", long="1,2,3")
