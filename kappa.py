@@ -2255,7 +2255,7 @@ def _scales_notice(variables: list[str | None]) -> Iterator[str]:
 #              made for the sample, and for the latest rows that brought a new label.
 #     _Kept    a whole item, which may come from several rows, for a caller who lists items.
 
-_DELIMITERS = ",;\t|"  # the earlier one wins a tie
+_DELIMITERS = ",;\t|"  # where all else is equal, the earlier one wins
 _SAMPLE_LINES = 1_000
 _SAMPLE_CHARACTERS = 1_000_000
 _BLOCK_CHARACTERS = 65_536
@@ -2668,13 +2668,24 @@ def _fit(sample: _Sample) -> tuple[float, bool]:
     return share, _ends_share_a_label(alike)
 
 
+def _commas_are_text(sample: _Sample) -> bool:
+    r"""Another delimiter wins a tie with the comma if each comma is prose or a decimal mark.
+
+    >>> texts = ["Abe, 2018;yes\n", "P1;1,5\n", "P1,a;b\n", "P1,2;3\n"]
+    >>> [_commas_are_text(_sample([(1, text)], ";")) for text in texts]
+    [True, True, False, False]
+    """
+    text = "\n".join(cell for _, cells in sample.rows for cell in cells)
+    return sample.delimiter != "," and "," not in re.sub(r", |(?<!\S)[+-]?\d*,\d", "", text)
+
+
 def _best_sample(seen: list[_Block], blocks: Iterator[_Block], delimiters: str) -> _Sample:
     """Return the sample of the delimiter that fits best. The blocks it took are left in `seen`."""
     samples = (_sample(_replay(seen, blocks), delimiter) for delimiter in delimiters)
     first = next(samples)
-    if _fit(first) == (1, True):  # no other could beat that
+    if _fit(first) == (1, True):  # as good as a fit can be
         return first
-    return max([first, *samples], key=_fit)
+    return max([first, *samples], key=lambda sample: (_fit(sample), _commas_are_text(sample)))
 
 
 # --- Layout: the header ---

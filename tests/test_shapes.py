@@ -126,6 +126,18 @@ class OneFilePerRater(FileCase):
         self.assertEqual(result.matrix, MATRIX)
         self.assert_notices(result, "ann.csv, .*bob.tsv: skipped line 1 as a header")
 
+    def test_a_comma_and_another_separator_on_every_line(self):
+        for line, labels in [
+            ("Abe{i}, 2018\t{}\n", ["no", "yes"]),
+            ("Abe{i}, 2018|{}\n", ["no", "yes"]),
+            ("P{i};{}\n", ["-0,5", "1,5"]),
+            ("P{i},{}\n", ["a;b", "c;d"]),
+            ("P{i},{}\n", ["1;2", "3;4"]),
+        ]:
+            pairs = [[labels[label == "yes"] for label in pair] for pair in PAIRS]
+            result = self.join(*(rows(line.replace("{}", x), pairs) for x in ("{a}", "{b}")))
+            self.assertEqual((result.labels, result.matrix), (labels, MATRIX))
+
     def test_an_unmatched_item_is_named(self):
         result = self.join(ANN + "p77,no\n", BOB, join="id,label")
         self.assert_notices(result, r"skipped 1 item .*\(first 'p77'\)$")
