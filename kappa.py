@@ -2690,6 +2690,8 @@ def _best_sample(seen: list[_Block], blocks: Iterator[_Block], delimiters: str) 
 
 # --- Layout: the header ---
 
+_IDENTIFIER_NAME = re.compile(r"(\w+[ _.])?id|(item|study|subject|case|patient|record)(id)?")
+
 
 def _pattern(identifier: str) -> str:
     """Return an identifier with 0 for each run of digits, so that P7 and P12 are alike."""
@@ -2729,6 +2731,15 @@ def _breaks_the_series(top: str, below: list[str]) -> bool:
     patterns = {_pattern(identifier) for identifier in below if identifier}
     numbered = bool(patterns) and all("0" in pattern for pattern in patterns)
     return numbered and ("0" not in _pattern(top) or len(patterns) == 1)
+
+
+def _names_the_identifiers(top: str, below: list[str]) -> bool:
+    """A word such as "id" or "study" names a column of identifiers, unless it recurs there.
+
+    >>> [_names_the_identifiers(top, ["Abe", "Bly"]) for top in ["Study ID", "A study of eels"]]
+    [True, False]
+    """
+    return top not in below and any(map(_IDENTIFIER_NAME.fullmatch, top.lower().split(", ")))
 
 
 def _words_above_numbers(top: set[str], below: list[set[str]], least: int = 2) -> bool:
@@ -2788,7 +2799,9 @@ def _header_signs(entries: list[_Entry], ignore_case: bool) -> _HeaderSigns:
     odd_words = own_labels and (
         _words_above_numbers(names, below, least) or _words_above_regulars(names, below, least)
     )
-    return _HeaderSigns(own_labels, _breaks_the_series(top.identifier, identifiers), odd_words)
+    named = _names_the_identifiers(top.identifier, identifiers)
+    odd_identifier = named or _breaks_the_series(top.identifier, identifiers)
+    return _HeaderSigns(own_labels, odd_identifier, odd_words)
 
 
 def _header_verdict(entries: list[_Entry], ignore_case: bool) -> str:

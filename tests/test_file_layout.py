@@ -77,6 +77,16 @@ class Headers(FileCase):
         pairs = [("cat", "dog"), *PAIRS, ("owl", "eel")]
         self.assert_reads(rows("{a},{b}\n", pairs), pairs, "--header")
 
+    def test_a_name_for_identifiers_is_a_sign(self):
+        body, pairs = "Abe,in,in\nBly,in,out\nCox,out,out\n", [("in", "in"), ("in", "out")]
+        pairs.append(("out", "out"))
+        for name in ("id", "Study", "record_id", "SubjectID"):
+            self.assert_reads(f"{name},first,second\n{body}", pairs, SKIPPED)
+            self.assert_reads(f"{name},in,out\n{body}", [pairs[1], *pairs], "may be a header")
+        self.assert_reads(
+            f"study,in,in\n{body}study,in,in\nstudy,in,out\n", [pairs[0], *pairs, *pairs[:2]]
+        )
+
     def test_an_identifier_of_the_same_family_is_at_most_doubtful(self):
         pairs = [("y", "y"), ("n", "n"), ("n", "n")]
         self.assert_reads("NY-1,y,y\nLA-2,n,n\nLA-3,n,n\n", pairs, "may be a header")
