@@ -2902,17 +2902,43 @@ def _is_title(cells: list[str], width: int) -> bool:
     return len(cells) < width or len(_filled(cells)) == 1
 
 
-def _table_start(rows: list[_Row], width: int, names: set[str]) -> int:
+def _is_unrated_item(cells: list[str], below: list[_Row], width: int, header: bool | None) -> bool:
+    """Such a row is an item after all if its first filled cell is like those below it. Where the
+    user says that the first row is an item, it need only be full, and break no series.
+
+    >>> below = [(2, ["P2", "yes"]), (3, ["P3", "no"])]
+    >>> [_is_unrated_item([first, ""], below, 2, False) for first in ["P1", "Pilot"]]
+    [True, False]
+    """
+    cell = _filled(cells)[0]
+    index = cells.index(cell)
+    column = [others[index] for _, others in below if index < len(others)]
+    if cell in column or _starts_the_series(cell, column):
+        return not header
+    return header is False and len(cells) >= width and not _breaks_the_series(cell, column)
+
+
+def _below_the_titles(rows: list[_Row], width: int, header: bool | None) -> int:
+    """Return the index of the first row that is no title."""
+    start = next(index for index, (_, cells) in enumerate(rows) if not _is_title(cells, width))
+    for _, cells in reversed(rows[:start]):
+        if not _is_unrated_item(cells, rows[start:], width, header):
+            break
+        start -= 1
+    return start
+
+
+def _table_start(rows: list[_Row], width: int, names: set[str], header: bool | None) -> int:
     """Return how many rows stand above the table. It starts at the row with most of the column
     `names` that the user gave, or else at the first that is no title.
 
     >>> rows = [(1, ["Pilot", ""]), (2, ["by", "Ann"]), (3, ["a", "b"])]
-    >>> _table_start(rows, 2, set()), _table_start(rows, 2, {"a", "b"})
+    >>> _table_start(rows, 2, set(), None), _table_start(rows, 2, {"a", "b"}, None)
     (1, 2)
     """
     held = [len(names.intersection(map(_name, cells))) for _, cells in rows] if names else []
     if not any(held):
-        return next(index for index, (_, cells) in enumerate(rows) if not _is_title(cells, width))
+        return _below_the_titles(rows, width, header)
     start = held.index(max(held))
     line, cells = rows[start]
     if max(held) == len(names) and len(cells) < width:  # R leaves out the first name
@@ -2987,7 +3013,7 @@ def _lay_out(sample: _Sample, options: _Options) -> tuple[_Layout, _Head]:
     """Measure a file's table, find its start, choose its columns, and find its header."""
     usual, width = _measure(sample, options.shape)
     names = _chosen_names(options)
-    start = _table_start(sample.rows, width, names)
+    start = _table_start(sample.rows, width, names, options.header)
     above, table = sample.rows[:start], sample.rows[start:]
     _, first_cells = table[0]
     columns = _choose_columns(options, first_cells, width)

@@ -1,5 +1,6 @@
 """Separators, titles, headers and columns."""
 
+from kappa import agreement
 from tests.support import PAIRS, FileCase, rows
 
 HEADER = "id,first,second\n"
@@ -50,6 +51,28 @@ class Titles(FileCase):
             self.assert_reads(title + rows(), PAIRS, "above the table")
             self.assert_reads(title + HEADER + rows(), PAIRS, "above the table", "as a header")
         self.assert_reads("sep=;\n" + rows("{i};{a};{b}\n"), PAIRS, "1 row above.*line 2")
+
+    def test_a_first_item_with_blank_ratings_is_no_title(self):
+        for top, line, pair in [
+            ("0,,\n", "{i},{a},{b}\n", ("", "")),
+            ("0,yes\n", "{i},{a},{b}\n", ("yes", "")),
+            (",no\n", "{a},{b}\n", ("", "no")),
+        ]:
+            self.assert_reads(top + rows(line), PAIRS, r"skipped 1 item .*line 1\)")
+            for header in (None, False):
+                result = self.read(top * 2 + rows(line), header=header, keep_blank=True)
+                self.assertEqual(
+                    result.matrix, agreement(*zip(*[[x or "-" for x in pair]] * 2, *PAIRS)).matrix
+                )
+
+    def test_no_header_makes_a_full_first_row_an_item_unless_it_breaks_the_series(self):
+        for identifier, items in [("{a}{b}", 13), ("{i}", 12)]:
+            content = "Abe,,\n" + rows(identifier + ",{a},{b}\n")
+            self.assertEqual(self.read(content, header=False, keep_blank=True).n, items)
+
+    def test_a_title_like_the_names_below_it(self):
+        content = "Week 1,,\nWeek 2,Ann,Bob\n" + rows()
+        self.assert_reads(content, PAIRS, "above the table", header=True)
 
     def test_a_padded_title_of_two_cells(self):
         self.assert_reads("Saved,today,\n" + HEADER + rows(), PAIRS, "'Saved,today'", header=True)
