@@ -3288,7 +3288,13 @@ class _Gathering:
         """Count the items. The raters are those of several files, or else those in the rows."""
         joined = len(file_raters) > 1
         raters = list(file_raters if joined else self.first_item)
-        raw = _Raw(raters, {}, {}, [], [*notices, *_look_alike_notice(raters, "raters' names")])
+        partial = (item for item, (_, given) in self.items.items() if len(given) < len(raters))
+        notices = [
+            *notices,
+            *_look_alike_notice(raters, "raters' names"),
+            *_look_alike_notice(map(", ".join, partial), "identifiers", _likeness_by_cell),
+        ]
+        raw = _Raw(raters, {}, {}, [], notices)
         order = {rater: index for index, rater in enumerate(raters)}
         for item, (line, by_rater) in self.items.items():
             who = tuple(sorted(by_rater, key=order.__getitem__))

@@ -71,6 +71,10 @@ class OneRowPerRating(FileCase):
             result = self.read(content, long="1,2,3", ignore_case=ignore_case)
             self.assertEqual(result.matrix, [[1, 0], [0, 1]])
 
+    def test_look_alikes_in_one_column_of_an_identifier(self):
+        content = rows("d,{i},ann,{a}\nd,{i},bob,{b}\n") + "d,20,ann,no\nd,20.0,bob,no\n"
+        self.assert_scores(content, "'d, 20' and 'd, 20.0'", "skipped 2", long="1,2,3,4")
+
     def test_a_second_row_for_one_rating(self):
         self.assert_scores(LONG + "p1,ann,yes\np1,ann, yes\n", r"2 repeated .*line 26\)")
         self.assert_scores(LONG + "p1,ann,YES\n", "1 repeated", ignore_case=True)
@@ -137,6 +141,16 @@ class OneFilePerRater(FileCase):
             pairs = [[labels[label == "yes"] for label in pair] for pair in PAIRS]
             result = self.join(*(rows(line.replace("{}", x), pairs) for x in ("{a}", "{b}")))
             self.assertEqual((result.labels, result.matrix), (labels, MATRIX))
+
+    def test_identifiers_that_look_alike_stay_apart_with_a_notice(self):
+        for one, other in [("001", "1"), ("7", "7.0"), ("q1", "Q1")]:
+            result = self.join(f"{ANN}{one},no\n", f"{BOB}{other},no\n", join="id,label")
+            self.assertEqual(result.matrix, MATRIX)
+            self.assert_notices(
+                result, f"identifiers that look alike.*'{one}' and '{other}'", "2 it"
+            )
+        both = "01,no\n1,no\n"
+        self.assertNotIn("alike", str(self.join(ANN + both, BOB + both, join="id,label").notices))
 
     def test_an_unmatched_item_is_named(self):
         result = self.join(ANN + "p77,no\n", BOB, join="id,label")
