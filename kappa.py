@@ -2110,21 +2110,26 @@ def _is_table_of_counts(rows: list[_Entry], header: _Entry | None) -> bool:
 
 
 def _is_one_row_per_rating(rows: list[_Entry]) -> bool:
-    """Items and raters both come up again and again, but never the same two together.
+    """Items and raters both come up again and again, but seldom the same two together.
 
     Real ratings can do that by chance, so it also takes nearly every item with every rater, or
-    two "raters" who hardly ever agree.
+    two "raters" who hardly ever agree. Where some items were read twice it takes a full grid, but
+    for the sample's end, and "raters" who often differ.
 
     >>> _is_one_row_per_rating([_Entry(0, item, (rater, "1")) for item in "123" for rater in "12"])
     True
     """
     identifiers = [row.identifier for row in rows]
-    at_odds = 4 * sum(len(set(row.ratings)) == 1 for row in rows) < len(rows)
+    agree = sum(len(set(row.ratings)) == 1 for row in rows)
     for column in zip(*(row.ratings for row in rows)):
         sizes = len(set(identifiers)), len(set(column))
         recur = len(rows) >= 6 and max(sizes) <= 0.6 * len(rows)
-        crossed = len(rows) >= 0.8 * math.prod(sizes)
-        if recur and len(set(zip(identifiers, column))) == len(rows) and (crossed or at_odds):
+        pairs, grid = len(set(zip(identifiers, column))), math.prod(sizes)
+        if pairs == len(rows):
+            crossed = pairs >= 0.8 * grid or agree < 0.25 * len(rows)
+        else:
+            crossed = pairs >= max(0.98 * grid, len(rows) / 2) and agree <= 0.6 * len(rows)
+        if recur and crossed:
             return True
     return False
 

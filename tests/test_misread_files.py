@@ -44,6 +44,15 @@ class AnotherShape(FileCase):
             self.assertIn("--long ITEM,RATER,LABEL", self.read(text(table)).notices[0])
         self.assert_notices(self.read(text(item_first), long="1,2,3"))
 
+    def test_one_row_per_rating_with_second_readings(self):
+        readers = (1, 1, 2)
+        table = [
+            [i, *each]
+            for i, given in enumerate(panel(3, [1, 2, 3]))
+            for each in zip(readers, given)
+        ]
+        self.assertIn("--long ITEM,RATER,LABEL", self.read(text(table)).notices[0])
+
     def test_identifiers_that_count_up_may_equal_the_grades(self):
         self.assert_notices(self.read("1,1,1\n2,2,2\n3,3,3\n4,4,4\n5,5,4\n"))
 
