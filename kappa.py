@@ -523,6 +523,8 @@ def _arrange(
         *_unlisted_notice(unlisted, counts, scored, len(raters)),
         *_absent_rater_notices(raters, uses, scored),
         *_label_notices(uses, weights, from_file),
+        *_transposed_notice(len(uses), sum(scored.values())),
+        *_counts_per_item_notice(counts, found),
     ]
     return _Study([rater for rater in raters if rater in uses], order, scored, notices)
 
@@ -1904,6 +1906,41 @@ def _numbering_notice(uses: _Uses) -> Iterator[str]:
         if once_each and all(map(str.isdecimal, texts)) and _counts_up(texts):
             yield f"{_quoted(rater)} only counts up, as identifiers do; {_COLUMN_ADVICE}"
             return
+
+
+# --- Studies in another layout ---
+
+
+def _transposed_notice(raters: int, items: _Count) -> Iterator[str]:
+    """Five items or fewer, with over twice as many raters, are probably the other way round.
+
+    >>> any(_transposed_notice(raters=12, items=4)), any(_transposed_notice(raters=25, items=20))
+    (True, False)
+    """
+    if 1 <= items <= 5 and raters > 2 * items:  # shares of the whole can add up to under 1
+        yield (
+            f"scored {_plural(raters, 'rater')} of only {_plural(items, 'item')}; "
+            "if it is the other way round, swap the raters and the items"
+        )
+
+
+def _counts_per_item_notice(counts: _Counts, labels: list[_Label]) -> Iterator[str]:
+    """Three different rows of whole numbers with one sum say how many raters chose each label.
+
+    >>> counts = {(("yes", "no"), row): 1 for row in [(5, 0), (4, 1), (0, 5)]}
+    >>> any(_counts_per_item_notice(counts, [0, 1, 4, 5]))
+    True
+    """
+    whole = {label: int(n) for label, n in _numbers_among(labels).items() if n == abs(int(n))}
+    if len(whole) < len(labels):
+        return
+    rows = {ratings for (_, ratings), count in counts.items() if count}
+    total, *other_totals = {sum(whole[rating] for rating in row) for row in rows}
+    if len(rows) >= 3 and total >= 2 and not other_totals:
+        yield (
+            f"every item's ratings add up to {_quoted(total)}, so they may be counts per item, "
+            "but are scored as labels; if so, see the README's recipe for counts per item"
+        )
 
 
 # --- Sequences and tables that look wrong ---

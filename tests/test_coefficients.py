@@ -51,7 +51,7 @@ class Coefficients(Case):
             by_scale = name in ("ac1", "pabak")
             labels = None if by_scale else ["a", "b"]
             alike = agreement(["a"], ["a"], ["a"], labels=labels, coefficient=name)
-            self.assertEqual("--labels" in alike.notices[0], by_scale)
+            self.assertEqual("--labels" in str(alike.notices), by_scale)
             estimates = [alike.overall, *alike.by_category.values()]
             self.assertTrue(all(math.isnan(estimate.kappa) for estimate in estimates))
             one_item = agreement(["a"], ["a"], ["b"], coefficient=name)

@@ -2,6 +2,7 @@
 
 import random
 
+from kappa import agreement
 from tests.support import PAIRS, FileCase, rows
 
 HEADER = "id,Ann,Bob\n"
@@ -62,6 +63,31 @@ class AnotherShape(FileCase):
                 table = [[i // rows_each + 1, *pair] for i, pair in enumerate(panel(2, labels))]
                 with self.subTest(labels, rows_each=rows_each):
                     self.assert_notices(self.read(text(table)))
+
+    def test_raters_in_rows(self):
+        for raters, items, notices in [
+            (11, 5, ["11 raters of only 5 items"]),
+            (10, 5, []),
+            (25, 6, []),
+        ]:
+            table = panel(raters, ["yes", "no"], items)
+            long = [[i, f"R{r}", x] for i, row in enumerate(table) for r, x in enumerate(row)]
+            self.assert_notices(self.read(text(table), raters=range(1, raters + 1)), *notices)
+            self.assert_notices(self.read(text(long), long="1,2,3"), *notices)
+            self.assert_notices(agreement(*zip(*table)), *notices)
+
+    def test_counts_per_item(self):
+        table = [[5, 0], [0, 5], [4, 1], [1, 4]] * 3
+        self.assert_notices(self.read(rows(pairs=table)), "add up to 5.*counts per item")
+        self.assert_notices(agreement(*zip(*table)), "counts per item")
+        for ratings in (
+            [*table, [4, 4]],
+            table[:2] * 3,
+            [[1, 0, 0], [0, 1, 0], [0, 0, 1]] * 3,
+            [[-1, 3], [3, -1], [1, 1]],
+            [[0.5, 2.5], [2.5, 0.5], [1.5, 1.5]],
+        ):
+            self.assert_notices(agreement(*zip(*ratings)))
 
     def test_a_table_of_counts(self):
         for content in (
