@@ -1700,7 +1700,7 @@ def _merge_notice(label_of: dict[str, str]) -> Iterator[str]:
 
 
 _COLUMN_ADVICE = "check that each column holds one rater's labels"
-_LIST_SEPARATOR = r"[;,|/&]|\+(?!\d)"  # 3+4 is one grade
+_LIST_SEPARATOR = r"(?:[;,|/&\r\n]|\+(?!\d))\s*"  # 3+4 is one grade
 _PLAIN_MARKS = {
     **dict.fromkeys([0x2018, 0x2019, 0x02BC], "'"),
     **dict.fromkeys([0x201C, 0x201D], '"'),

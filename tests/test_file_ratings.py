@@ -71,7 +71,13 @@ class Ratings(FileCase):
         self.assert_reads(rows(), PAIRS, missing=["NA", "-", ""])
 
     def test_several_labels_in_a_cell(self):
-        for one, other in [("cost;time", "time;cost"), ("yes, no", "no"), ("['yes', 'no']", "no")]:
+        for one, other in [
+            ("cost;time", "time;cost"),
+            ("yes, no", "no"),
+            ("['yes', 'no']", "no"),
+            ("yes\nno", "no"),
+            ("yes,\n\nno", "no"),
+        ]:
             pairs = [*PAIRS, (one, other)]
             self.assert_reads(rows('{i},"{a}","{b}"\n', pairs), pairs, "several labels.*as one")
         for labels in (["Agree", "Agree, strongly"], ["3", "4", "3+4"], ["1", "5", "1,5"]):
