@@ -2997,9 +2997,21 @@ def _menu(top: list[str]) -> str:
     return ", ".join(shown) + (", ..." if len(top) > len(shown) else "")
 
 
-def _column_index(choice: str, top: list[str], width: int) -> int:
+def _numbers_are_names(options: _Options, top: list[str], width: int) -> bool:
+    """The numbers that the user chose are names if one is past the last column, and the top row
+    has them all, as after a pivot on raters' numbers.
+
+    >>> _numbers_are_names(_Options(choices=["2", "101"]), ["item", "101", "2"], 3)
+    True
+    """
+    numbers = list(filter(str.isdecimal, [*(options.choices or []), *options.by]))
+    past_the_last = any(float(number) > max(width, len(top)) for number in numbers)
+    return past_the_last and set(numbers) <= set(top) and options.header is not False
+
+
+def _column_index(choice: str, top: list[str], width: int, all_by_name: bool) -> int:
     """Find a column by its name in the top row, or by its number from 1."""
-    if not choice.isdecimal():
+    if all_by_name or not choice.isdecimal():
         found = [index for index, cell in enumerate(top) if _name(cell) == _name(choice)]
     elif 1 <= float(choice) <= max(width, len(top)):  # int() would refuse thousands of digits
         found = [int(choice) - 1]
@@ -3011,7 +3023,7 @@ def _column_index(choice: str, top: list[str], width: int) -> int:
     return found[0]
 
 
-def _choose_columns(options: _Options, top: list[str], width: int) -> _Columns:
+def _choose_columns(options: _Options, top: list[str], width: int, all_by_name: bool) -> _Columns:
     """Return the columns that the user chose, or else the first two or three."""
     shape, choices = options.shape, options.choices
     if choices is None:
@@ -3021,7 +3033,7 @@ def _choose_columns(options: _Options, top: list[str], width: int) -> _Columns:
     elif len(choices) > 3 and shape == "columns":
         raise KappaError("--columns takes A,B or ID,A,B; for more than two raters, use --raters")
     else:
-        indexes = [_column_index(choice, top, width) for choice in choices]
+        indexes = [_column_index(choice, top, width, all_by_name) for choice in choices]
     if len(set(indexes)) < len(indexes):
         raise KappaError(f"--{shape} chooses the same column twice; give each column once")
     if shape == "raters":
@@ -3029,7 +3041,7 @@ def _choose_columns(options: _Options, top: list[str], width: int) -> _Columns:
     else:
         rated = 1 if shape == "join" else 2
         identifier, ratings = indexes[:-rated], indexes[-rated:]
-    group = [_column_index(choice, top, width) for choice in options.by]
+    group = [_column_index(choice, top, width, all_by_name) for choice in options.by]
     if not set(group).isdisjoint(ratings):
         raise KappaError(
             f"--by names a column of ratings or raters; choose another of {_menu(top)}"
@@ -3058,9 +3070,10 @@ def _lay_out(sample: _Sample, options: _Options) -> tuple[_Layout, _Head]:
     start = _table_start(sample.rows, width, names, options.header)
     above, table = sample.rows[:start], sample.rows[start:]
     _, first_cells = table[0]
-    columns = _choose_columns(options, first_cells, width)
+    all_by_name = _numbers_are_names(options, first_cells, width)
+    columns = _choose_columns(options, first_cells, width, all_by_name)
     header: _Row | None
-    if names:
+    if names or all_by_name:
         header, verdict = table[0], "stated"
     else:
         header, verdict = _find_header(above, table, width, columns, options)

@@ -142,6 +142,14 @@ class Columns(FileCase):
         self.assert_reads(WIDE, PAIRS, "'Coder A' with 'Coder B'", columns=[1, 3, 5])
         self.assert_reads(WIDE, [(b, a) for a, b in PAIRS], columns="Coder B,Coder A")
 
+    def test_numbers_are_names_if_one_is_past_the_last_column(self):
+        content = "item,3,101,2\n" + rows("{i},{a},{b},x\n")
+        for columns in ("3,101", "item,3,101", [3, 101]):
+            self.assert_reads(content, PAIRS, columns=columns)
+        self.assertEqual(self.read(content, columns="2,3", header=True).raters, ["3", "101"])
+        self.assert_refused(content, "'101' does not exist", columns="4,101")
+        self.assert_refused(content, "'101' does not exist", columns="3,101", header=False)
+
     def test_names_find_their_header(self):
         self.assert_reads("a,b,c,d,e\n" + WIDE, PAIRS, "1 row above", columns="Coder A,Coder B")
 
