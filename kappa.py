@@ -466,7 +466,11 @@ def _study_of_table(
     if crosstab := _as_crosstab(table, whole):
         rows, cols, grid = crosstab
         rated, skipped = _without_missing(_count_crosstab(rows, cols, grid))
-        notices = [*_skipped_notice(skipped), *_totals_notice(grid, rows[-1])]
+        notices = [
+            *_skipped_notice(skipped),
+            *_totals_notice(grid, rows[-1]),
+            *_tall_frame_notice(table),
+        ]
         return _arrange(_TWO_RATERS, rated, notices, labels, weights)
     grid = _square_grid(table, whole)
     names = _listed_labels(range(len(grid)) if labels is None else labels)
@@ -1140,13 +1144,15 @@ def _is_normalised(grid: _Grid) -> bool:
 def _frame_as_crosstab(frame: Any, whole: bool) -> _Crosstab:
     """Return the labels and counts in a pandas DataFrame, refusing one that holds ratings."""
     rows, cols = list(frame.index), list(frame.columns)
-    only_numbered = frame.index.name is None and rows == list(range(len(rows)))
-    if rows and (set(rows).isdisjoint(cols) or (only_numbered and len(rows) > len(cols))):
+    if rows and set(rows).isdisjoint(cols):
         raise KappaError(
             f"the DataFrame's rows and columns are not the same labels; {_FRAME_ADVICE}; "
             "if it holds counts, pass .to_numpy() to match them by position"
         )
-    return rows, cols, _valid_grid(frame.to_numpy().tolist(), whole)
+    try:
+        return rows, cols, _valid_grid(frame.to_numpy().tolist(), whole)
+    except KappaError as error:
+        raise KappaError(f"{error}; {_FRAME_ADVICE}") from None
 
 
 def _series_as_crosstab(series: Any, whole: bool) -> _Crosstab | None:
@@ -1985,6 +1991,14 @@ def _totals_notice(grid: _Grid, last_label: _Label) -> Iterator[str]:
             "the table's last row and column look like totals, but are scored as a label; "
             "if they are totals, drop them"
         )
+
+
+def _tall_frame_notice(table: Any) -> Iterator[str]:
+    """A DataFrame with more rows than columns, and only numbers down its side, may list items."""
+    if _is_frame(table) and table.index.name is None:
+        rows = list(table.index)
+        if rows == list(range(len(rows))) and len(rows) > len(table.columns):
+            yield f"the DataFrame is scored as a table of counts; {_FRAME_ADVICE}"
 
 
 def _grid_notices(table: Any, grid: _Grid) -> Iterator[str]:

@@ -164,9 +164,17 @@ class NumpyAndPandas(Case):
     def test_a_frame_of_ratings_is_shown_the_call(self):
         words = pd.DataFrame({"a": ["y", "n", "n"], "b": ["y", "n", "y"]})
         for function in (compute_kappa, get_categories, partial(compose_confusion_matrix, "y")):
-            for frame in (words, (words == "y") * 1, pd.DataFrame([[1, 1], [0, 1], [0, 0]])):
+            for frame in (words, (words == "y") * 1, pd.DataFrame(words.to_numpy())):
                 with self.refuses(r"agreement\(frame.a, frame.b\)"):
                     function(frame)
+
+    def test_a_tall_frame_with_unnamed_axes_is_counts_with_a_notice(self):
+        frame = pd.DataFrame([[4, 1], [1, 2], [0, 2]])
+        result = agreement_from_table(frame)
+        self.assertAlmostEqual(result.kappa, (0.6 - 0.4) / (1 - 0.4))
+        self.assert_notices(result, r"if it holds ratings, call agreement\(frame\)")
+        for clear in (frame.rename_axis("a"), frame.T, frame[:2]):
+            self.assert_notices(agreement_from_table(clear))
 
     def test_a_frame_has_a_column_for_each_rater(self):
         frame = pd.read_csv(OBSERVERS, index_col=0)
