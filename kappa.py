@@ -3715,11 +3715,11 @@ def _disagreement_rows(
 ) -> Iterator[list[object]]:
     """Yield the items whose labels differ. `heads` stand above the raters' columns."""
     yield ["line", "id", *map(_spreadsheet_cell, heads)]
+    unrated = dict.fromkeys(raters, "")  # in a crowd, nearly every cell
     for item in items:
         if _differ(item.ratings):
-            label_by = dict(zip(item.raters, item.ratings))
-            cells = [item.identifier, *(label_by.get(rater, "") for rater in raters)]
-            yield [item.line, *map(_spreadsheet_cell, cells)]
+            cells = unrated | dict(zip(item.raters, map(_spreadsheet_cell, item.ratings)))
+            yield [item.line, _spreadsheet_cell(item.identifier), *cells.values()]
 
 
 def _differ(ratings: Iterable[_Label]) -> bool:

@@ -118,6 +118,8 @@ WORK = {
     "disagreements": (side_by_side(10**6, 10), ["--disagreements"], []),
     "refusal": (all_different(), [], []),
     "5 raters": (side_by_side(200_000, 5, 5), ["--raters", "2,3,4,5,6"], ["statsmodels"]),
+    "crowd": (one_per_row(6_000, 10, 5, 600), ["--long", "1,2,3"], []),
+    "crowd's list": (one_per_row(6_000, 10, 5, 600), ["--long", "1,2,3", "--disagreements"], []),
     "100 groups": (in_groups(10**6, 10, 100), ["--columns", "2,3", "--by", "4"], []),
     "long": (one_per_row(333_334, 10, 3, 1_000), ["--long", "1,2,3"], []),
 }
@@ -133,6 +135,7 @@ RATIOS = [
     (("NumPy", "ours"), ("NumPy", "sklearn"), 0, 2),
     (("5 raters", "statsmodels"), ("5 raters", "ours"), 3, None),
     (("long", "ours"), ("long", "bare"), 0, 25),
+    (("crowd's list", "ours"), ("crowd", "ours"), 0, 5),
     (("100 groups", "ours"), ("100 groups", "bare"), 0, 6),
 ]
 MOST_MEGABYTES = {"10M rows": 30, "disagreements": 200, "long": 400, "100 groups": 60}
