@@ -3636,6 +3636,8 @@ def _findings(facts: _Facts) -> Iterator[str]:
         rows.append([" and ".join(pair["raters"]), *figures])
     if pairs:
         yield from ["", *map(str.rstrip, _aligned(rows))]
+    elif facts["by_pair"] is None:
+        yield f"Past {_MAX_PAIRED_RATERS} raters, pairs are not shown; by_pair in Python has them."
     estimates = [facts["overall"], *facts["by_category"].values(), *pairs]
     if any(_interval_text(estimate, facts).endswith("*") for estimate in estimates):
         yield "* Unreliable on such small counts; use --interval-method add-one"

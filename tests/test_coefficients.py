@@ -160,6 +160,9 @@ class Pairs(Case):
         many = agreement(*[[1, 2]] * 13)
         self.assertIsNone(many.to_dict()["by_pair"])
         self.assertNotRegex(repr(many) + many._repr_html_(), "Pair|matrix")
+        self.assertRegex(repr(many), "Past 12 raters, pairs are not shown; by_pair")
+        self.assertEqual(len(many.by_pair), 78)
+        self.assertNotIn("not shown", repr(agreement([1, 2], [1, 2])))
 
 
 class Output(Case):
