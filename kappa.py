@@ -2977,10 +2977,10 @@ def _is_unrated_item(cells: list[str], below: list[_Row], width: int, header: bo
 def _below_the_titles(rows: list[_Row], width: int, header: bool | None) -> int:
     """Return the index of the first row that is no title."""
     start = next(index for index, (_, cells) in enumerate(rows) if not _is_title(cells, width))
-    for _, cells in reversed(rows[:start]):
-        if not _is_unrated_item(cells, rows[start:], width, header):
-            break
-        start -= 1
+    table = rows[start:]
+    for index, (_, cells) in enumerate(rows[:start]):
+        if _is_unrated_item(cells, table, width, header):
+            return index
     return start
 
 
@@ -3170,6 +3170,8 @@ class _Source:
 
     def group_of(self, row: _Row, ratings: Sequence[str]) -> _Group | None:
         """Return a row's group, or None if the row has neither a group nor a rating."""
+        if not self.options.by:
+            return ()
         line, cells = row
         group = _key(cells, self.layout.columns.group)
         if all(group):

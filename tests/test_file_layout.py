@@ -65,6 +65,10 @@ class Titles(FileCase):
                     result.matrix, agreement(*zip(*[[x or "-" for x in pair]] * 2, *PAIRS)).matrix
                 )
 
+    def test_a_rater_who_starts_late(self):
+        content = "Pilot,\nyes,\nrare,\nno,\n" + rows("{a},{b}\n")
+        self.assert_reads(content, PAIRS, "1 row above", r"skipped 3 items .*line 2\)")
+
     def test_no_header_makes_a_full_first_row_an_item_unless_it_breaks_the_series(self):
         for identifier, items in [("{a}{b}", 13), ("{i}", 12)]:
             content = "Abe,,\n" + rows(identifier + ",{a},{b}\n")
