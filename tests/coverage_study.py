@@ -1,6 +1,6 @@
 """Measure how often each 95% interval holds the true kappa, in simulated studies.
 
-Run `python3 tests/coverage_study.py`. It is seeded, takes a few minutes, and exits with 1 if
+Run `python3 tests/coverage_study.py`. It is seeded, takes many minutes, and exits with 1 if
 add-one covers less than 90% in any scenario of the first or the third kind below.
 
 Each scenario draws 2,000 studies. "Unmarked" is wald where the report does not call it unreliable.
@@ -21,9 +21,15 @@ Each scenario draws 2,000 studies. "Unmarked" is wald where the report does not 
     opposite ends   wald                54.1%           78.2%         0.21
                     unmarked            64.6%           83.4%         0.23
                     add-one             86.8%           95.5%         0.27
-    three raters    wald                18.8%           81.8%         0.25
+    three raters    wald                18.8%           80.9%         0.25
                     unmarked            89.9%           94.6%         0.25
                     add-one             91.5%           97.6%         0.37
+    measurements    wald                67.6%           80.3%         0.20
+                    unmarked            72.6%           82.3%         0.17
+                    add-one             89.6%           95.5%         0.29
+    grades          wald                71.5%           90.3%         0.22
+                    unmarked            90.4%           93.6%         0.19
+                    add-one             94.5%           97.9%         0.27
 """
 
 import bisect
