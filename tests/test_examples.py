@@ -1,7 +1,6 @@
 """The examples in the docstrings and the README do what they show."""
 
 import doctest
-import importlib.util
 import os
 import re
 import shlex
@@ -21,25 +20,15 @@ class Examples(Case):
         self.addCleanup(os.chdir, os.getcwd())
         os.chdir(ROOT)
 
-    def check_python(self, with_pandas):
-        blocks = [block for block in readme_blocks("pycon") if ("pandas" in block) == with_pandas]
-        self.assertTrue(blocks)
-        for block in blocks:
-            example = doctest.DocTestParser().get_doctest(block, {}, "README.md", None, 0)
-            self.assertEqual(doctest.DocTestRunner(verbose=False).run(example).failed, 0)
-
     def test_docstrings(self):
         failed, attempted = doctest.testmod(kappa, verbose=False)
         self.assertEqual(failed, 0)
         self.assertGreater(attempted, 0)
 
     def test_readme_python(self):
-        self.check_python(with_pandas=False)
-
-    def test_readme_pandas(self):
-        if not importlib.util.find_spec("pandas"):
-            self.skipTest("needs pandas")
-        self.check_python(with_pandas=True)
+        (block,) = readme_blocks("pycon")
+        example = doctest.DocTestParser().get_doctest(block, {}, "README.md", None, 0)
+        self.assertEqual(doctest.DocTestRunner(verbose=False).run(example), (0, 2))
 
     def test_readme_commands(self):
         blocks = readme_blocks("console")

@@ -1,0 +1,140 @@
+"""The README's recipes, and its commands for each kind of study, give the right number."""
+
+import csv
+import importlib.util
+import json
+import os
+import re
+import shlex
+import sqlite3
+import unittest
+from contextlib import closing
+
+import kappa
+from tests.support import OBSERVERS, ROOT, FileCase, rows, run
+
+README = (ROOT / "README.md").read_text(encoding="utf-8")
+CODE = re.findall("(?s)```python\n(.*?)```", README)
+
+
+def needs(*modules):
+    return unittest.skipUnless(all(map(importlib.util.find_spec, modules)), f"needs {modules}")
+
+
+def evaluate(code, names):
+    """Run some lines, and return the value of the last."""
+    *steps, last = code.strip().splitlines()
+    exec("\n".join(steps), names)
+    return eval(last, names)
+
+
+class InAFolder(FileCase):
+    def setUp(self):
+        super().setUp()
+        self.addCleanup(os.chdir, os.getcwd())
+        os.chdir(self.folder)
+
+
+@needs("pandas")
+class Recipes(InAFolder):
+    """Each input has what its recipe could get wrong."""
+
+    def follow(self, title):
+        """Run the lines above a block's first comment, and then those under one title."""
+        import pandas
+
+        (block,) = [block for block in CODE if f"# {title}" in block]
+        preamble, *recipes = block.split("\n\n# ")
+        (recipe,) = [recipe for recipe in recipes if recipe.startswith(title)]
+        return evaluate(f"{preamble}\n# {recipe}", {"pandas": pandas})
+
+    def assert_wrote(self, table):
+        with open("study.csv", newline="", encoding="utf-8") as file:
+            self.assertEqual(list(csv.reader(file)), table)
+
+    def test_every_recipe_has_a_test(self):
+        titles = re.findall("(?m)^# (.*)", "".join(CODE))
+        self.assertEqual(len(titles), len([name for name in dir(self) if "test_recipe_" in name]))
+
+    @needs("openpyxl")
+    def test_recipe_for_a_workbook(self):
+        import openpyxl
+
+        book = openpyxl.Workbook()
+        for row in [["01", "None", "None"], [2, "NA", None], [3, 1, "01"]]:
+            book.active.append(row)
+        book.save("study.xlsx")
+        self.follow("A workbook")
+        self.assert_wrote([["01", "None", "None"], ["2", "NA", ""], ["3", "1", "01"]])
+
+    def test_recipe_for_tokens(self):
+        self.file('"\tO\tO\nnull\tNA\tO\n\n,\tO\tB\n"\tO\tO\n', "tokens.tsv")
+        self.follow("Tokens")
+        self.assert_wrote([['"', "O", "O"], ["null", "NA", "O"], [",", "O", "B"], ['"', "O", "O"]])
+
+    def test_recipe_for_json_lines(self):
+        records = [{"id": "007", "a": "01", "b": "1"}, {"id": "7", "a": "1", "b": None}]
+        self.file("".join(json.dumps(record) + "\n" for record in records), "study.jsonl")
+        self.follow("JSON Lines")
+        self.assert_wrote([["id", "a", "b"], ["007", "01", "1"], ["7", "1", ""]])
+
+    def test_recipe_for_raters_in_rows(self):
+        with OBSERVERS.open(newline="") as file:
+            self.file("".join(", ".join(row) + "\n" for row in zip(*csv.reader(file))), "study.csv")
+        result = self.follow("Raters in rows")
+        self.assertEqual((result.raters, result.n), (list("ABCD"), 11))
+        self.assertEqual(round(result.kappa, 3), 0.762)  # irrCAC's, without the lone rating
+
+    def test_recipe_for_groups(self):
+        north = rows("{i},NA,{a},{b}\n").replace("no", "None")
+        self.file("id,site,Ann,Bob\n" + north + "1,EU,01,1\n2,EU ,1,01\n3,EU,1,\n", "study.csv")
+        kappas = {site: result.kappa for site, result in self.follow("Each group").items()}
+        self.assertEqual(kappas, {"NA": 0.5, "EU": -1})
+
+    def test_recipe_for_several_labels(self):
+        body = "1,cost;time,time; cost\n2,cost,costly\n3,time,time\n4,None,NA\n5,cost, \n6,,\n"
+        self.file("id,Ann,Bob\n" + body, "study.csv")
+        result = self.follow("One of several labels")
+        self.assertEqual((result.n, result.kappa), (4, 0.5))
+
+    def test_recipe_for_counts_per_item(self):
+        # The items agree on 1, 1/3 and 1 of their pairs. The mean share of yes is 5/9.
+        self.file("id,yes,no\n1,2,\n2,2,1\n3,0,4\n", "study.csv")
+        self.assertAlmostEqual(self.follow("Counts per").kappa, (7 / 9 - 41 / 81) / (1 - 41 / 81))
+        # Two raters, who cannot be told apart: 3/4 agree, and the share of yes is 3/8.
+        self.file("id,yes,no\n1,2,0\n2,1,1\n3,0,2\n4,0,2\n", "study.csv")
+        self.assertAlmostEqual(self.follow("Counts per").kappa, 7 / 15)
+
+
+class WithoutPandas(InAFolder):
+    def test_the_sql_recipe(self):
+        (code,) = [block for block in CODE if "SELECT" in block]
+        (pivot,) = re.findall("`(MAX.*?)`", README)
+        body = [(1, 1), (1, 2), (2, 2), (2, 2), (None, 2)]
+        with closing(sqlite3.connect(":memory:")) as db:
+            db.execute("CREATE TABLE long (item, rater, label)")
+            for item, pair in enumerate(body):
+                db.execute(
+                    "INSERT INTO long VALUES (?1, 'Ann', ?2), (?1, 'Bob', ?3)", (item, *pair)
+                )
+            columns = f"{pivot} AS a, {pivot.replace('Ann', 'Bob')} AS b"
+            db.execute(f"CREATE TABLE ratings AS SELECT {columns} FROM long GROUP BY item")
+            result = evaluate(code, {"db": db, "kappa": kappa})
+        self.assertEqual((result.n, result.kappa), (4, 0.5))
+
+    def test_the_commands_for_each_kind_of_study(self):
+        pairs = [("low", "low"), ("low", "high"), ("high", "high"), ("high", "high")]
+        head = "id,site,Ann,Bob,Cy,topic_ann,topic_bob,tone_ann,tone_bob\n"
+        self.file(head + rows("{i},N,{a},{b},,{a},{b},{a},{b}\n", pairs), "study.csv")
+        long = rows("{i},Ann,{a},{a},{a}\n{i},Bob,{b},{b},{b}\n", pairs)
+        sized = long.replace("low\n", "1.5\n").replace("high\n", "7\n")
+        self.file("id,rater,topic,tone,size\n" + sized, "ratings.csv")
+        self.file("id,topic\n" + rows("{i},{a}\n", pairs), "ann.csv")
+        self.file("id,topic\n" + rows("{i},{b}\n", pairs), "bob.csv")
+        commands = re.findall(r"(?m)^\|.*\| `(\w+\.csv .*)` \|$", README)
+        self.assertEqual(len(commands), 9)
+        for command in commands:
+            printed = json.loads(run(*shlex.split(command), "--json")[1])
+            by_hand = 1 - (1 / 4) / (30 / 56) if "ordinal" in command else 0.5
+            for part in printed if isinstance(printed, list) else [printed]:
+                self.assertAlmostEqual(part["overall"]["kappa"], by_hand, msg=command)
