@@ -3287,9 +3287,9 @@ def _count_file(source: _Source, keep: _Keep | None) -> dict[_Group, _Raw]:
     for row in source.rows(blocks):
         line, cells = row
         key = key_of(cells)
-        try:
-            seen[key].count += 1
-        except KeyError:
+        if known := seen.get(key):
+            known.count += 1
+        else:
             ratings = key[rated_from:]
             seen[_shared(key)] = _Seen(line, source.group_of(row, ratings))
             source.note(ratings, row, len(seen))
