@@ -1425,9 +1425,12 @@ def _figures(
 
     Chance draws on the labels in use, or `by_scale` on them all.
     """
-    drawn_on = credit.places if by_scale else compress(credit.places, tally.uses)
-    if len(set(drawn_on)) == 1:
+    drawn_on = credit.places if by_scale else list(compress(credit.places, tally.uses))
+    span = max(drawn_on) - min(drawn_on)
+    if not span:
         return math.nan, 1.0, 1.0
+    if credit.full > 10**8 * span**credit.power:  # every disagreement would be rounded away
+        raise KappaError("a label in --labels is unused, and far from the ratings; leave it out")
     if not 1e-100 < tally.total < 1e100:
         raise KappaError("the counts are too large or too small for floating point; scale them")
     if isinstance(tally, _Table):

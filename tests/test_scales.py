@@ -71,6 +71,12 @@ class Interval(FileCase):
         result = agreement(*UNEVEN, [10**12, *UNEVEN[0][1:]], weights="interval")
         self.assertAlmostEqual(result.by_pair["rater 1", "rater 2"].kappa, COHEN)
 
+    def test_an_unused_label_may_not_round_the_disagreements_away(self):
+        near = agreement(*UNEVEN, labels=[1, 2, 5, 10**4], weights="interval")
+        self.assertAlmostEqual(near.kappa, COHEN)
+        with self.refuses("unused, and far"):
+            agreement(*UNEVEN, labels=[1, 2, 5, 10**9], weights="interval")
+
     def test_a_word_is_named(self):
         for labels in (None, ["1", "2", "high"]):
             with self.refuses("numbers, not 'high'"):
