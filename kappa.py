@@ -586,14 +586,14 @@ def _score_parts(
     return parts
 
 
-def _notices_of_parts(parts: list[_Part], labels_are_listed: bool) -> Iterator[str]:
+def _notices_of_parts(parts: list[_Part]) -> Iterator[str]:
     """Yield the parts' own notices in few lines, and then what shows only across groups."""
     yield from _folded_notices([(part.name, part.notices) for part in parts])
     groups = dict.fromkeys(part.group for part in parts if part.group)
     yield from _look_alike_notice(groups, "groups", _likeness_by_cell)
     scales: dict[str | None, set[frozenset[str]]] = defaultdict(set)  # of each variable's groups
     for part in parts:
-        if part.result and part.result.coefficient in _CHANCE_BY_SCALE and not labels_are_listed:
+        if part.result and part.result.coefficient in _CHANCE_BY_SCALE:
             scales[part.variable].add(frozenset(part.result.labels))
     yield from _scales_notice([variable for variable in scales if len(scales[variable]) > 1])
 
@@ -3972,7 +3972,7 @@ def _run(argv: Sequence[str]) -> int:
     )
     if _write(sys.stdout, _output(args, options.shape, parts)):
         _say("some characters are escaped, as the output's encoding lacks them; set PYTHONUTF8=1")
-    _say(*_notices_of_parts(parts, labels_are_listed=args.labels is not None))
+    _say(*_notices_of_parts(parts))
     return 0 if args.min_kappa is None else _gate(parts, args.min_kappa)
 
 

@@ -75,7 +75,7 @@ class Titles(FileCase):
             self.assertEqual(self.read(content, header=False, keep_blank=True).n, items)
 
     def test_a_title_like_the_names_below_it(self):
-        content = "Week 1,,\nWeek 2,Ann,Bob\n" + rows()
+        content = "Week 1,,\nWeek 2,yes,no\n" + rows()
         self.assert_reads(content, PAIRS, "above the table", header=True)
 
     def test_a_padded_title_of_two_cells(self):

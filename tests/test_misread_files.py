@@ -89,6 +89,9 @@ class AnotherShape(FileCase):
         ):
             self.assert_notices(agreement(*zip(*ratings)))
 
+    def test_repeated_identifiers_may_each_have_every_label(self):
+        self.assert_notices(self.read(text([i // 4, *pair] for i, pair in enumerate(PAIRS))))
+
     def test_a_table_of_counts(self):
         for content in (
             "30,10\n10,30\n",

@@ -3,6 +3,7 @@
 import importlib.util
 import json
 import unittest
+import warnings
 from functools import partial
 
 from kappa import (
@@ -88,6 +89,12 @@ class NumpyAndPandas(Case):
         ]:
             with self.subTest(cause), self.refuses(cause):
                 compute_kappa(table)
+
+    def test_rounded_shares_get_no_notice(self):
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")
+            kappa, _, _ = compute_kappa(pd.DataFrame([[0.33, 0.33], [0, 0.33]]))
+        self.assertAlmostEqual(kappa, 0.4)
 
     def test_margins_that_count_gaps_get_a_notice(self):
         gaps = [

@@ -64,7 +64,10 @@ class Interval(FileCase):
 
     def test_two_spellings_stand_at_one_place(self):
         first, second = relabelled("0.1", "0.2", "0.5")[0], relabelled("0.1", "0.2", "0.50")[1]
-        self.assertAlmostEqual(agreement(first, second, weights="interval").kappa, COHEN)
+        overall = agreement(first, second, weights="interval").overall
+        self.assertAlmostEqual(overall.kappa, COHEN)
+        one_spelling = agreement(*UNEVEN, weights="interval").overall
+        self.assertAlmostEqual(*(e.interval(0.9, "add-one")[0] for e in (overall, one_spelling)))
         self.assertTrue(math.isnan(agreement(["0.5"], ["0.50"], weights="interval").kappa))
 
     def test_a_pair_is_not_blurred_by_a_third_raters_outlier(self):
