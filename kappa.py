@@ -313,7 +313,7 @@ class Agreement:
     def by_pair(self) -> dict[tuple[str, ...], Agreement]:
         """Cohen's kappa, or ordinal alpha, for each two raters who share an item, by name."""
         pairs = _pairs(self._study)
-        if self.weights in ("interval", "ordinal"):  # where unused labels would only cost time
+        if self.weights in ("interval", "ordinal"):  # unused labels would only blur and slow a pair
             pairs = map(_without_unused_labels, pairs)
         return {tuple(pair.raters): Agreement(pair, self.weights) for pair in pairs}
 
@@ -698,10 +698,10 @@ def _plural(count: float, noun: str) -> str:
 # the others. It knows nothing of files or statistics.
 
 _Label = Any  # anything hashable
-_PLAIN_TYPES = (float, int, type(None))
+_PLAIN_TYPES = (float, int, type(None))  # which, like str, need no unwrapping
 
 _DECIMAL = re.compile(r"[+-]?([0-9]+|[0-9]*[.,][0-9]+)")
-_MEASUREMENT = re.compile(_DECIMAL.pattern + r"([eE][+-]?[0-9]{1,4})?")
+_MEASUREMENT = re.compile(_DECIMAL.pattern + r"([eE][+-]?[0-9]{1,9})?")
 _WHOLE_AS_DECIMAL = re.compile(r"([+-]?[0-9]+)(?:\.0+|,00?)")
 # "none" and "-" are not here: they are ordinary grades, as in none/mild/severe and +/-.
 _NO_ANSWER = re.compile(r"n[/.]?a\.?|<na>|nan|null|\\n|[.?]|#n/a|#[a-z/0]+!|#name\?")
@@ -1546,7 +1546,7 @@ def _pooled(mixes: _Mixes, credit: _Credit, coefficient: str) -> tuple[float, fl
     by_chance = math.fsum(share * chance for share, chance in zip(shares, chance_of))
     observed, expected = 1 - seen, 1 - by_chance
     if alpha:
-        # Scaling one disagreement down is scaling the other up. This way keeps the last digit.
+        # 1 - Do / De, with the correction moved from De to Do. Keep it so, for the last digit.
         kappa = _beyond_chance(1 - seen * (1 - 1 / total), expected)
         expected = max(1 - by_chance * total / (total - 1), 0.0)
     else:

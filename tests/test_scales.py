@@ -44,7 +44,7 @@ class Interval(FileCase):
             ("1e-05", "2E-5", "0.00005"),
             (1e-300, 2e-300, 5e-300),
             (Fraction(1, 4), Fraction(2, 4), Fraction(5, 4)),
-            [f"{n}e9999" for n in (1, 2, 5)],
+            [f"{n}e99999999" for n in (1, 2, 5)],
             [f"{n}{'0' * 5000}" for n in (1, 2, 5)],
             [f"{'7' * 400}{n}" for n in (1, 2, 5)],
         ]:
