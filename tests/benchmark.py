@@ -5,25 +5,33 @@ run in this Python, if it has them. Ours and the bare loop run in an empty virtu
 since installed packages slow Python's start.
 
 The files are generated: two raters and 10 labels unless stated, and 70% agreement. pandas with
-scikit-learn, and polars, score every category, as we do. Each row below is from one run, as medians
+scikit-learn, and polars, score every category, as we do. The table is from one run, as medians
 of 9 interleaved rounds, on 2 cores with Python 3.11.7, pandas 3.1, scikit-learn 1.9, polars 2.2 and
 statsmodels 0.15. A ratio under 1 means that the other tool is faster.
 
                                                their time / ours
     work                          seconds   MB  bare  polars  pandas + scikit-learn
-    100 rows                         0.10   19  0.31    2.8    17.7
-    1M rows                          0.30   20  1.30    1.16   10.5
-    1M rows, every cell quoted       0.47   20  1.40    0.81
-    10M rows                         2.0    20  1.76    0.41
-    1M rows, 50,000 labels           6.9   200  0.06    0.25
-    1M rows, --disagreements         5.1   119  0.08
-    refusal at 1M combinations       3.1   202  0.12
-    --long, 1M by 1,000 raters       6.4   253  0.06
-    200,000 by 5 raters, 5 labels    0.44   22  0.33            5.0 (pandas + statsmodels)
-    agreement(), 1M NumPy integers   0.16                       0.72 (scikit-learn alone)
+    100 rows                         0.11   21  0.22    2.47   13.8
+    1M rows                          0.26   23  1.47    1.34   10.1
+    1M rows, every cell quoted       0.38   23  0.82    0.92
+    10M rows                         1.8    23  1.38    0.42
+    1M rows, 50,000 labels           9.2   280  0.04    0.17
+    1M rows, --disagreements         5.0   108  0.07
+    1M rows in 100 groups            1.3    28  0.33
+    refusal at 1M combinations       3.3   220  0.10
+    --long, 1M by 1,000 raters       8.9   264  0.04
+    --long, 30,000 by 600 raters     0.38   28  0.12
+    the same, --disagreements        0.54   41  0.07
+    200,000 by 5 raters, 5 labels    0.38   24  0.40            5.9 (pandas + statsmodels)
+    agreement(), 1M NumPy integers   0.13                       0.88 (scikit-learn alone)
 
-Most of a 100-row run is Python compiling the file, and its ratio is noisy: over four runs, pandas
-took 17.7 to 20.9 times as long, where the target is 18.
+The figures are noisy. On a million rows, over three runs, pandas took 7 to 10 times as long as we
+did, and polars 0.85 to 1.34 times.
+
+Three targets hold in some runs and are missed in others. Most of a 100-row run is Python compiling
+the file, and over five runs pandas took 13.8 to 16.7 times as long (target: 14). With 50,000
+labels we took 19 to 29 times the bare loop (25). The refusal took 6.8 seconds on a slower
+machine (5).
 """
 
 import importlib.util
