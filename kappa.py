@@ -2879,18 +2879,40 @@ def _header_verdict(entries: list[_Entry], ignore_case: bool) -> str:
     return "doubtful" if any(signs) else "none"
 
 
-def _short_header(above: list[_Row], entries: list[_Entry], width: int) -> _Row | None:
-    """R writes no name above its row names. So where the user says that there is a header, and
-    the table's top shows no sign of one, it is the row above, if that is one name short.
+def _has_only_a_label(row: _Row, columns: _Columns, options: _Options) -> bool:
+    """Whether a row has a label but no item or rater, where ratings are matched by those. On top
+    of a file that is a header, as pandas writes one for a Series. Of two raters, it is an item.
 
-    >>> _short_header([(1, ["Ann", "Bob"])], [_Entry(2, "1", ("y", "n"))], 3)
+    >>> row = (1, ["", "0"])
+    >>> _has_only_a_label(row, _Columns([0], [1]), _Options(shape="join"))
+    True
+    >>> _has_only_a_label(row, _Columns([], [0, 1]), _Options(shape="columns"))
+    False
+    """
+    entry = columns.entry(*row)
+    *rater, label = entry.ratings
+    return not (options.side_by_side or entry.identifier.strip(", ") or any(rater)) and bool(label)
+
+
+def _header_above(
+    row: _Row, entries: list[_Entry], width: int, columns: _Columns, options: _Options
+) -> _Row | None:
+    """Return the row above a table as its header, if it lacks only the identifiers' name, and the
+    table's top shows no sign of a header.
+
+    pandas leaves that name blank. R leaves it out, so there the user must say that it is a header.
+
+    >>> entries, columns = [_Entry(2, "1", ("y", "n"))], _Columns([0], [1, 2])
+    >>> _header_above((1, ["Ann", "Bob"]), entries, 3, columns, _Options(header=True))
     (1, ['', 'Ann', 'Bob'])
     """
     signs = _header_signs(entries, ignore_case=False)
-    if not above or signs.odd_identifier or signs.odd_words:
+    if signs.odd_identifier or signs.odd_words:
         return None
-    line, names = above[-1]
-    return (line, ["", *names]) if all(names) and len(names) == width - 1 > 1 else None
+    line, names = row
+    if options.header and all(names) and len(names) == width - 1 > 1:
+        return line, ["", *names]
+    return row if len(names) >= width and _has_only_a_label(row, columns, options) else None
 
 
 def _find_header(
@@ -2907,17 +2929,18 @@ def _find_header(
     """
     if options.header is False:
         return None, "stated"
+    found = "stated" if options.header else "header"
+    if _has_only_a_label(table[0], columns, options):
+        return table[0], found
     entries = [columns.entry(*row) for row in table]
-    if options.header and (short := _short_header(above, entries, width)):
-        return short, "stated"
+    if above and (header := _header_above(above[-1], entries, width, columns, options)):
+        return header, found
     top = next((index for index, entry in enumerate(entries) if all(entry.ratings)), 0)
     verdict = _header_verdict(entries[top:], options.ignore_case)
     if top > 0 and verdict != "header":
         top, verdict = 0, _header_verdict(entries, options.ignore_case)
-    if options.header:
-        return table[top], "stated"
-    if verdict == "header":
-        return table[top], verdict
+    if options.header or verdict == "header":
+        return table[top], found
     return None, verdict
 
 

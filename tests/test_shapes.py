@@ -61,6 +61,11 @@ class OneRowPerRating(FileCase):
         self.assert_scores(LONG, "line 1 as a header", long="1,2,3")
         self.assert_scores(rows("ann;{a};{i};d\n") + rows(" bob ;{b}; {i} ;d\n"), long="4,3,1,2")
 
+    def test_a_series_that_pandas_has_stacked(self):
+        content = rows("d,{i},ann,{a}\nd,{i},bob,{b}\n").replace("yes", "1").replace("no", "0")
+        self.assert_scores(",,,0\n" + content, "line 1 as a header", long="1,2,3,4")
+        self.assert_refused(",,ann,0\n" + content, "line 1: .*blank item", long="1,2,3,4")
+
     def test_an_item_in_several_columns(self):
         content = '"a, b",c,ann,x\n"a, b",c,bob,x\na,"b, c",ann,y\na,"b, c",bob,y\n'
         self.assertEqual(self.read(content, long="1,2,3,4").n, 2)
@@ -129,6 +134,28 @@ class OneFilePerRater(FileCase):
         result = self.join(ANN, BOB.replace("\n", ",\n"))
         self.assertEqual(result.matrix, MATRIX)
         self.assert_notices(result, "ann.csv, .*bob.tsv: skipped line 1 as a header")
+
+    def test_pandas_leaves_the_items_of_a_series_unnamed(self):
+        digits = [[int(label == "yes") for label in pair] for pair in PAIRS]
+        for top, pairs in [(",0\n", digits), (",0\n", PAIRS), (",label\n", PAIRS)]:
+            files = [top + rows(line, pairs) for line in ("{i},{a}\n", "{i},{b}\n")]
+            for header, notices in [(None, ["skipped line 1 as a header"]), (True, [])]:
+                result = self.join(*files, header=header)
+                self.assertEqual(result.matrix, MATRIX)
+                self.assert_notices(result, *notices)
+            with self.refuses("line 1: a rating with a blank item"):
+                self.join(*files, header=False)
+
+    def test_a_title_in_the_column_of_labels_is_no_header(self):
+        for header in (None, True):
+            result = self.join(",Pilot\n" + ANN, ",Pilot\n" + BOB, header=header)
+            self.assertEqual(result.matrix, MATRIX)
+            self.assertRegex(result.notices[0], "1 row above the table")
+            self.assertNotRegex(str(result.notices), "line 1 as|like any other")
+
+    def test_a_title_above_labels_that_come_first_is_no_header(self):
+        result = self.join("Pilot\n" + rows("{a},{i}\n"), rows("{b},{i}\n"), join="2,1")
+        self.assert_notices(result, "1 row above the table")
 
     def test_a_comma_and_another_separator_on_every_line(self):
         for line, labels in [
