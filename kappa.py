@@ -2985,14 +2985,18 @@ def _is_title(cells: list[str], width: int) -> bool:
 
 
 def _is_unrated_item(cells: list[str], below: list[_Row], width: int, header: bool | None) -> bool:
-    """Such a row is an item after all if its first filled cell is like those below it. Where the
-    user says that the first row is an item, it need only be full, and break no series.
+    """Whether such a row is an item after all, since its first filled cell is like those below it.
+
+    Where the user says that the first row is an item, it need only be full, and break no series.
+    A number with no separator on its line, such as a year, is a title.
 
     >>> below = [(2, ["P2", "yes"]), (3, ["P3", "no"])]
     >>> [_is_unrated_item([first, ""], below, 2, False) for first in ["P1", "Pilot"]]
     [True, False]
     """
     cell = _filled(cells)[0]
+    if len(cells) == 1 and _number(cell) is not None:
+        return False
     index = cells.index(cell)
     column = [others[index] for _, others in below if index < len(others)]
     if cell in column or _starts_the_series(cell, column):

@@ -65,6 +65,13 @@ class Titles(FileCase):
                     result.matrix, agreement(*zip(*[[x or "-" for x in pair]] * 2, *PAIRS)).matrix
                 )
 
+    def test_a_number_alone_on_its_line_is_a_title(self):
+        for header in (None, False):
+            for title in ("2024", "3"):
+                content, notice = f"{title}\n{rows()}", f"1 row above.*'{title}'"
+                self.assert_reads(content, PAIRS, notice, header=header, keep_blank=True)
+        self.assert_reads("yes\n" + rows("{a},{b}\n"), PAIRS, r"skipped 1 item .*line 1\)")
+
     def test_a_rater_who_starts_late(self):
         content = "Pilot,\nyes,\nrare,\nno,\n" + rows("{a},{b}\n")
         self.assert_reads(content, PAIRS, "1 row above", r"skipped 3 items .*line 2\)")
