@@ -2728,12 +2728,17 @@ def _fit(sample: _Sample) -> tuple[float, bool]:
 
 
 def _commas_are_text(sample: _Sample) -> bool:
-    r"""Another delimiter wins a tie with the comma if each comma is prose or a decimal mark.
+    r"""Whether each comma is prose or a decimal mark, so that this delimiter wins a tie with it.
 
-    >>> texts = ["Abe, 2018;yes\n", "P1;1,5\n", "P1,a;b\n", "P1,2;3\n"]
+    Where prose would run through several columns of a wider file, the commas are its separators.
+
+    >>> texts = ["Abe, 2018;yes\n", "P1;1,5\n", "P1,a;b\n", "P1,2;3\n", "1, a;b, a;b, ok\n"]
     >>> [_commas_are_text(_sample([(1, text)], ";")) for text in texts]
-    [True, True, False, False]
+    [True, True, False, False, False]
     """
+    has_prose = [", " in "\n".join(column) for column in zip(*_usual_rows(sample.rows))]
+    if len(has_prose) > 2 and sum(has_prose) > 1:
+        return False
     text = "\n".join(cell for _, cells in sample.rows for cell in cells)
     return sample.delimiter != "," and "," not in re.sub(r", |(?<!\S)[+-]?\d*,\d", "", text)
 

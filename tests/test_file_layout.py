@@ -1,6 +1,6 @@
 """Separators, titles, headers and columns."""
 
-from kappa import agreement
+from kappa import agreement, read_csv_data
 from tests.support import PAIRS, FileCase, rows
 
 HEADER = "id,first,second\n"
@@ -28,6 +28,16 @@ class Separators(FileCase):
             rows("7,{a},{b}\n"),
         ):
             self.assert_reads(content, PAIRS)
+
+    def test_commas_before_spaces_may_be_the_separators(self):
+        for mark in ";|":
+            pairs = [(f"x{mark}{a}", f"x{mark}{b}") for a, b in PAIRS]
+            self.assert_reads(rows("{i}, {a}, {b}, ok\n", pairs), pairs, columns="2,3")
+
+    def test_commas_in_one_column_or_in_numbers_are_text(self):
+        self.assert_reads(rows("Abe{i}, 2018;{a};{b};ok\n"), PAIRS, columns="2,3")
+        pairs = [("1,5", "2,6"), ("3,5", "3,6"), ("4,5", "5,6")]
+        self.assertEqual(read_csv_data(self.file(rows("{i};{a};{b}\n", pairs))), pairs)
 
     def test_separators_inside_documents_do_not_count(self):
         self.assert_reads(rows('"{i}\n' + "x;x\n" * 30 + '",{a},{b}\n'), PAIRS)

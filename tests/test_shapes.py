@@ -161,6 +161,7 @@ class OneFilePerRater(FileCase):
         for line, labels in [
             ("Abe{i}, 2018\t{}\n", ["no", "yes"]),
             ("Abe{i}, 2018|{}\n", ["no", "yes"]),
+            ("Abe{i}, 2018;{}\n", ["no, never", "yes, often"]),
             ("P{i};{}\n", ["-0,5", "1,5"]),
             ("P{i},{}\n", ["a;b", "c;d"]),
             ("P{i},{}\n", ["1;2", "3;4"]),
