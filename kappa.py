@@ -712,6 +712,8 @@ def _unwrapped(value: Any) -> Any:
 
     Those do not hash as their values do. NumPy's scalars do, and stay, so that dates stay dates.
     """
+    if isinstance(value, type):  # a class such as numpy.int8 has methods, but no value
+        return value
     if hasattr(value, "as_py"):
         return value.as_py()
     is_numpy_scalar = type(value) is getattr(getattr(value, "dtype", None), "type", None)
@@ -719,7 +721,7 @@ def _unwrapped(value: Any) -> Any:
         return value
     if hasattr(value, "tolist"):
         return value.tolist()
-    return value.item() if value.ndim == 0 else value
+    return value.item() if value.ndim == 0 and hasattr(value, "item") else value
 
 
 def _native(value: Any) -> Any:

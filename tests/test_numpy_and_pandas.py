@@ -213,6 +213,13 @@ class NumpyAndPandas(Case):
         self.assertEqual(agreement(frame.Ann, frame[0], [1, 2]).raters, ["Ann", "0", "rater 3"])
         self.assertEqual(agreement(frame.Ann, frame.Ann).raters, ["rater 1", "rater 2"])
 
+    def test_dtypes_and_their_classes_are_labels_like_any_other(self):
+        for one, other in [(np.dtype("int8"), np.dtype("float32")), (np.int8, np.float32)]:
+            first, second = [one, one, other, other], [one, other, other, other]
+            self.assertEqual(compute_kappa(first, second), (0.5, 0.75, 0.5))
+            self.assertEqual(compose_confusion_matrix(one, zip(first, second)), [1, 1, 0, 2])
+            self.assertEqual(set(get_categories(zip(first, second))), {one, other})
+
     def test_dates_stay_dates(self):
         days = np.array(["2024-01-01", "2024-01-02"], dtype="datetime64[ns]")
         self.assertEqual(
