@@ -2250,44 +2250,22 @@ def _row_doubt(
 
 # --- Many parts ---
 
-_QUOTED = r"""(?<!\w)('([^'\\]|\\.)*'|"([^"\\]|\\.)*")"""  # a user's text, as _quoted shows it
-
-
-def _kind_of_notice(notice: str) -> frozenset[str]:
-    """Notices are of one kind if they say what was seen in the same words, but for the user's
-    values, the counts and the plurals.
-
-    >>> one = _kind_of_notice("dropped 1 rater with no scored item: 'Ann'")
-    >>> one == _kind_of_notice("dropped 9 raters with no scored item: 'Bob', 'Cy' and 7 more")
-    True
-    """
-    seen, _, _advice = re.sub(_QUOTED, "", notice).partition("; ")
-    words = {word.removesuffix("s") for word in re.findall("[a-z]+", seen)}
-    return frozenset(words - {"and", "more"})
-
 
 def _folded_notices(parts: list[tuple[str, list[str]]]) -> Iterator[str]:
-    """Yield each kind of notice as its first part has it, given each part's name and notices.
+    """Yield each notice once, given each part's name and notices. Unless every part has those very
+    words, the parts that do are named.
 
-    >>> parts = [("A", ["no title", "skipped 1 item"]), ("B", ["no title", "skipped 2 items"])]
+    >>> parts = [("A", ["no title", "lost 1"]), ("B", ["no title", "lost 1"]), ("C", ["no title"])]
     >>> list(_folded_notices(parts))
-    ['no title', 'A (and 1 other part): skipped 1 item']
+    ['no title', 'A; B: lost 1']
     """
-    in_every_part = set.intersection(*(set(notices) for _, notices in parts))
-    kinds = [[_kind_of_notice(notice) for notice in notices] for _, notices in parts]
-    parts_with = Counter(chain.from_iterable(map(set, kinds)))
-    said: set[frozenset[str]] = set()
-    for (name, notices), own_kinds in zip(parts, kinds):
-        for notice, kind in zip(notices, own_kinds):
-            if kind in said:
-                continue
-            if notice in in_every_part:
-                yield notice
-            elif others := parts_with[kind] - 1:
-                yield f"{name} (and {_plural(others, 'other part')}): {notice}"
-            else:
-                yield f"{name}: {notice}"
-        said.update(own_kinds)
+    parts_with: dict[str, list[str]] = defaultdict(list)
+    for name, notices in parts:
+        for notice in notices:
+            parts_with[notice].append(name)
+    for notice, names in parts_with.items():
+        in_every_part = len(names) == len(parts)
+        yield notice if in_every_part else f"{_first_few(names, separator='; ')}: {notice}"
 
 
 def _scales_notice(variables: list[str | None]) -> Iterator[str]:

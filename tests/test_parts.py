@@ -152,16 +152,17 @@ class Table(Parts):
 
 
 class Notices(Parts):
-    def test_one_line_for_each_kind(self):
-        body = [
-            (f"P{site}{i}", f"S{site}", *pair)
-            for site in range(200)
-            for i, pair in enumerate(["yy", "nn", "yn", *[("y", "")] * (site % 3)])
-        ]
-        err = self.by_site(lines(("id", "site", "a", "b"), *body))[2]
-        self.assertRegex(
-            err, r"^kappa.py: S1 \(and 132 other parts\): skipped 1 item .*line 8\).*\n$"
-        )
+    def test_each_part_tells_its_own_losses_and_values(self):
+        content = in_groups({site: [[2, 1], [1, 2]] for site in "NSE"})
+        err = self.by_site(content + "P20,N,1,\n" + "P21,S,1,\n" * 74)[2]
+        self.assertRegex(err, r"^kappa.py: N: skipped 1 item .*\nkappa.py: S: skipped 74 .*\n$")
+        err = self.by_site(content + "P20,N,1,NA\nP21,S,1,-99\n")[2]
+        self.assertRegex(err, "N: counted 'NA' .*\nkappa.py: S: counted '-99' ")
+
+    def test_the_same_words_share_a_line_that_names_the_first_few(self):
+        empty = "".join(f"P9,{site},1,\n" for site in "ABCDEFGHIJ")
+        err = self.by_site(in_groups({"N": [[2, 1], [1, 2]]}) + empty)[2]
+        self.assertRegex(err, "^kappa.py: A; B; C; D; E; F; G; H and 2 more: .*no item has .*\n$")
 
     def test_one_that_every_part_has_names_none(self):
         content = "Pilot study\n" + in_groups({"N": [[2, 1], [1, 2]], "S": [[4]]})
