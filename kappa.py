@@ -492,7 +492,12 @@ def _study_of_raw(
     if not rated:
         advice = f"if the ratings are in other columns, choose them with --{options.shape}"
         raise _NothingToScoreError(_about(options.paths, f"{_NO_ITEMS}; {advice}"))
-    notices = [*raw.notices, *cleaning_notices, *_skipped_in_file_notice(skipped, raw.first_seen)]
+    notices = [
+        *raw.notices,
+        *cleaning_notices,
+        *_unmatched_notice(_unmatched_markers(raw.counts, options)),
+        *_skipped_in_file_notice(skipped, raw.first_seen),
+    ]
     order = None if labels is None else listed
     study = _arrange(raw.raters, rated, notices, order, weights, from_file=True)
     return study, _scored_items(raw.kept, label_of, study)
@@ -2085,11 +2090,10 @@ def _kind(cell: str) -> str:
     return "digits" if re.search(r"\d", cell) else "words"
 
 
-def _rated_rows(entries: list[_Entry], missing: Sequence[str], ignore_case: bool) -> list[_Entry]:
+def _rated_rows(entries: list[_Entry], is_missing: Callable[[str], bool]) -> list[_Entry]:
     """Return each row that is scored, once and without its gaps, which are no sign of anything."""
-    absent = {_canonical(text, ignore_case) for text in ["", *missing]}
-    texts = {text for entry in entries for text in entry.ratings if not _is_no_answer(text)}
-    real = {text for text in texts if _canonical(text, ignore_case) not in absent}
+    texts = {text for entry in entries for text in entry.ratings if text}
+    real = {text for text in texts if not (is_missing(text) or _is_no_answer(text))}
     by_line = {}
     for entry in entries:
         ratings = tuple(filter(real.__contains__, entry.ratings))
@@ -2341,6 +2345,12 @@ class _Options(NamedTuple):
     missing: Sequence[str] = ()
     keep_blank: bool = False
     ignore_case: bool = False
+
+    def is_missing(self, spelling: str) -> bool:
+        """Whether a text in the file stands for no rating."""
+        gaps = self.missing if self.keep_blank else ["", *self.missing]
+        canonical = _canonical(spelling, self.ignore_case)
+        return any(canonical == _canonical(gap, self.ignore_case) for gap in gaps)
 
     @property
     def side_by_side(self) -> bool:
@@ -3201,7 +3211,7 @@ class _Source:
         """Yield what the checks say of the sample, and of the rows that brought a new spelling."""
         head, options = self.head, self.options
         novel = [self.layout.columns.entry(*row) for row in self.novel_rows]
-        rated = _rated_rows(head.entries + novel, options.missing, options.ignore_case)
+        rated = _rated_rows(head.entries + novel, options.is_missing)
         yield from _head_notices(head, options.shape)
         yield from _stray_row_notices(head, rated)
         if head.entries and options.side_by_side:
@@ -3353,18 +3363,15 @@ class _Gathering:
         self.first_item.setdefault(rater, item)
         _, ratings = self.items.setdefault(item, (line, {}))
         if rater in ratings:
-            gaps = options.missing if options.keep_blank else ["", *options.missing]
-            absent = {_canonical(gap, options.ignore_case) for gap in gaps}
-            earlier = _canonical(ratings[rater], options.ignore_case)
-            later = _canonical(text, options.ignore_case)
-            if later in absent:
+            if options.is_missing(text):
                 return False
-            if later == earlier:
+            earlier = ratings[rater]
+            if _canonical(text, options.ignore_case) == _canonical(earlier, options.ignore_case):
                 return True
-            if earlier not in absent:
+            if not options.is_missing(earlier):
                 raise KappaError(
                     f"line {line}: {_quoted(rater)} rated {_listing(item)} twice, as "
-                    f"{_quoted(ratings[rater])} and {_quoted(text)}; remove one, or if they are "
+                    f"{_quoted(earlier)} and {_quoted(text)}; remove one, or if they are "
                     f"different items, give --{options.shape} another ITEM column"
                 )
         ratings[rater] = text
@@ -3463,23 +3470,22 @@ def _clean(
     >>> _clean(["3", "3.0", " 4.0", ""], [], _Options())[0]
     {'3': '3', '3.0': '3', ' 4.0': '4.0'}
     """
-    markers = options.missing
-    tidy = {text: _tidy(text, options.ignore_case) for text in [*spellings, *listed, *markers]}
+    tidy = {text: _tidy(text, options.ignore_case) for text in [*spellings, *listed]}
     spelled = set(tidy.values())
     label = {}
     for text, form in tidy.items():
         whole = _canonical(form, ignore_case=False)
         label[text] = whole if whole in spelled else form
-    missing = {label[text] for text in markers}
-    if not options.keep_blank:
-        missing.add("")
-    label_of = {text: label[text] for text in spellings if label[text] not in missing}
-    found = {label[text] for text in spellings}
-    notices = [
-        *_merge_notice({tidy[text]: label[text] for text in label_of}),
-        *_unmatched_notice([text for text in markers if label[text] not in found]),
-    ]
+    label_of = {text: label[text] for text in spellings if not options.is_missing(text)}
+    notices = [*_merge_notice({tidy[text]: label[text] for text in label_of})]
     return label_of, [label[text] for text in listed], notices
+
+
+def _unmatched_markers(counts: _Counts, options: _Options) -> list[str]:
+    """Return the texts given to --missing that no rating has."""
+    spellings = _labels_in(counts) if options.missing else []  # which spares a plain run a pass
+    found = {_canonical(text, options.ignore_case) for text in spellings}
+    return [text for text in options.missing if _canonical(text, options.ignore_case) not in found]
 
 
 def _scored_items(kept: list[_Kept], label_of: dict[str, str], study: _Study) -> Iterator[_Kept]:

@@ -88,3 +88,7 @@ class Ratings(FileCase):
         self.assert_reads("1,\xe9,e\u0301\n2,a,a\n", [("\xe9", "\xe9"), ("a", "a")])
         self.assert_reads(rows() + "13,No,no\n", [*PAIRS, ("No", "no")], "--ignore-case")
         self.assert_reads(rows() + "13,No,no\n", [*PAIRS, ("no", "no")], ignore_case=True)
+
+    def test_a_marker_is_missing_in_any_spelling_of_its_whole_number(self):
+        for marker in ("-99", "-99.0", "-99.00"):
+            self.assert_reads(rows() + "13,no,-99.00\n", PAIRS, "skipped 1 item", missing=marker)
