@@ -286,10 +286,11 @@ class Agreement:
         self.overall = Estimate(self._tally, credit, self.coefficient, self._by_scale)
         self.kappa = self.overall.kappa
         self.exact_agreement: float = sum(self._tally.agreed) / self.n
+        self._unused = [label for label, uses in zip(study.labels, self._tally.uses) if not uses]
         self.notices = [
             *study.notices,
             *_undefined_notice(self.kappa, self.coefficient in _CHANCE_BY_SCALE),
-            *_unused_notice(study.labels, self._tally.uses),
+            *_unused_notice(self._unused),
         ]
 
     @cached_property
@@ -548,6 +549,7 @@ class _Part(NamedTuple):
     group: str | None
     result: Agreement | None  # None if it has nothing to score, which its last notice explains
     notices: list[str]
+    unmatched: list[str]  # the texts given to --missing that it lacks
     items: Iterable[_Kept] = ()
 
     @property
@@ -578,22 +580,52 @@ def _score_parts(
         _require_parts(len(variables) * len(raws))
         for cells, raw in raws.items():
             group = ", ".join(cells) or None
+            unmatched = _unmatched_markers(raw.counts, options)
             with _naming(_part_name(variable, group)):
                 try:
                     study, items = _study_of_raw(raw, options, labels, weights)
                 except _NothingToScoreError as problem:
-                    parts.append(_Part(variable, group, None, [*raw.notices, str(problem)]))
+                    notices = [*raw.notices, str(problem)]
+                    parts.append(_Part(variable, group, None, notices, unmatched))
                     continue
                 result = Agreement(study, weights, coefficient)
-            parts.append(_Part(variable, group, result, result.notices, items))
+            parts.append(_Part(variable, group, result, result.notices, unmatched, items))
     if not any(part.result for part in parts):
         raise KappaError(parts[0].notices[-1])
     return parts
 
 
+def _in_all(lists: list[list[_Label]]) -> list[_Label]:
+    """Return what some lists have in common, in the order of the first."""
+    times = Counter(chain.from_iterable(map(dict.fromkeys, lists)))
+    return [value for value in times if times[value] == len(lists)]
+
+
+def _whole_study_notices(parts: list[_Part]) -> Iterator[str]:
+    """Yield the notices that are alarming only in a whole study, taking some parts for one.
+
+    One group may well lack a marker or a listed label, or have very few items.
+    """
+    unused, raters = [], set()
+    items: Counter[str | None] = Counter()  # by variable, since each rates the same items again
+    for part in parts:
+        if part.result:
+            unused.append(part.result._unused)
+            raters.update(part.result.raters)
+            items[part.variable] += part.result.n
+    yield from _unmatched_notice(_in_all([part.unmatched for part in parts]))
+    yield from _transposed_notice(len(raters), max(items.values(), default=0))
+    yield from _unused_notice(_in_all(unused))
+
+
 def _notices_of_parts(parts: list[_Part]) -> Iterator[str]:
-    """Yield the parts' own notices in few lines, and then what shows only across groups."""
-    yield from _folded_notices([(part.name, part.notices) for part in parts])
+    """Yield the parts' own notices, then the whole study's, and what shows only across groups."""
+    own = []
+    for part in parts:
+        if_it_were_whole = set(_whole_study_notices([part]))
+        own.append((part.name, [text for text in part.notices if text not in if_it_were_whole]))
+    yield from _folded_notices(own)
+    yield from _whole_study_notices(parts)
     groups = dict.fromkeys(part.group for part in parts if part.group)
     yield from _look_alike_notice(groups, "groups", _likeness_by_cell)
     scales: dict[str | None, set[frozenset[str]]] = defaultdict(set)  # of each variable's groups
@@ -1637,9 +1669,9 @@ def _undefined_notice(kappa: float, by_scale: bool = False) -> Iterator[str]:
         )
 
 
-def _unused_notice(labels: Sequence[_Label], uses: Sequence[_Count]) -> Iterator[str]:
+def _unused_notice(unused: list[_Label]) -> Iterator[str]:
     """Name the labels that were listed and never given, since one may be misspelled."""
-    if unused := [label for label, times in zip(labels, uses) if not times]:
+    if unused:
         yield f"no scored item has {_listing(unused)}: its kappa is undefined"
 
 
@@ -2536,7 +2568,7 @@ def _for_variable(options: _Options, variable: str | None) -> _Options:
 def _missing_values(missing: object) -> list[str]:
     """Return the texts that the user called missing, given none, one or several."""
     if isinstance(missing, Iterable) and not isinstance(missing, str):
-        return [str(value) for value in missing]
+        return list(dict.fromkeys(map(str, missing)))
     return [] if missing is None else [str(missing)]
 
 

@@ -170,6 +170,31 @@ class Notices(Parts):
         self.assertRegex(title, "^kappa.py: skipped 1 row above the table")
         self.assertRegex(undefined, "^kappa.py: S: kappa is undefined")
 
+    def test_a_marker_need_only_come_in_one_part(self):
+        content = in_groups({"N": [[2, 1], [1, 2]], "S": [[2, 1], [1, 2]]})
+        for site in "SE":  # E has nothing to score
+            flags = [f"{content}P20,{site},1,skip\n", "--missing", "skip"]
+            self.assertNotIn("spelling", self.by_site(*flags)[2])
+            err = self.by_site(*flags, "--missing", "skpi", "--missing", "skpi")[2]
+            self.assertRegex(err, f"^kappa.py: {site}: .*\nkappa.py: no rating is 'skpi', so.*\n$")
+
+    def test_a_listed_label_need_only_come_in_one_part(self):
+        content = in_groups({"N": [[2, 1], [1, 2]], "S": [[2, 1, 0], [1, 2, 0], [0, 1, 2]]})
+        self.assertEqual(self.by_site(content, "--labels", "0,1,2")[2], "")
+        _, out, err = self.by_site(content, "--labels", "0,1,2,3", "--json")
+        self.assertEqual(err, "kappa.py: no scored item has '3': its kappa is undefined\n")
+        self.assertRegex(json.loads(out)[0]["notices"][0], "no scored item has '2', '3'")
+
+    def test_only_a_whole_study_can_be_the_other_way_round(self):
+        def crowd(items):
+            cells = [(i, who) for i in range(items) for who in range(20)]
+            body = [(i, f"R{who}", i % 2, "yn"[who < i + 5], "yn"[who < 9]) for i, who in cells]
+            return self.file(lines(("id", "who", "kind", "x", "y"), *body))
+
+        flags = ["--long", "id,who,*", "--each", "x,y", "--by", "kind"]
+        self.assertEqual(run(crowd(6), *flags)[::2], (0, ""))
+        self.assertRegex(run(crowd(4), *flags)[2], "^kappa.py: scored 20 raters of only 4 .*\n$")
+
     def test_groups_on_different_scales(self):
         content = in_groups({"N": [[2, 1], [1, 2]], "S": [[2, 1, 0], [1, 2, 0], [0, 1, 2]]})
         for coefficient in ("ac1", "pabak"):
