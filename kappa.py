@@ -566,7 +566,6 @@ def _part_name(variable: str | None, group: str | None) -> str:
 def _score_parts(
     options: _Options,
     *,
-    variables: Sequence[str | None],
     labels: str | None,
     weights: str | None,
     coefficient: str | None,
@@ -574,10 +573,10 @@ def _score_parts(
 ) -> list[_Part]:
     """Read the files once for each variable, and score each group as if it were all there is."""
     parts = []
-    for variable in variables:
+    for variable in options.variables:
         with _naming(variable):
             raws = _read(_for_variable(options, variable), keep)
-        _require_parts(len(variables) * len(raws))
+        _require_parts(len(options.variables) * len(raws))
         for cells, raw in raws.items():
             group = ", ".join(cells) or None
             unmatched = _unmatched_markers(raw.counts, options)
@@ -2084,6 +2083,7 @@ class _Head(NamedTuple):
     header: _Entry | None
     entries: list[_Entry]
     verdict: str
+    namesakes: dict[str, int]  # the column that has each chosen number for its name, if in doubt
     second_header: bool = False  # whether the first entry looks like a header too
 
 
@@ -2100,6 +2100,15 @@ def _head_notices(head: _Head, shape: str) -> Iterator[str]:
         if shape == "columns":
             names = f"comparing {' with '.join(map(_quoted, top.ratings))}"
         yield f"skipped line {top.line} as a header, {names}; --no-header counts it as an item"
+
+
+def _namesake_notice(namesakes: dict[str, int]) -> Iterator[str]:
+    """Say that numbers chose columns by position, though the header has them as names."""
+    if namesakes:
+        yield (
+            f"took {_listing(namesakes)} for positions, though other columns have those names; "
+            f"for those, give --header and their positions: {_listing(namesakes.values())}"
+        )
 
 
 def _summary_signs(cells: Sequence[str]) -> int:
@@ -2371,6 +2380,8 @@ class _Options(NamedTuple):
     shape: str = "columns"
     choices: list[str] | None = None
     by: Sequence[str] = ()
+    variables: Sequence[str | None] = (None,)  # without --each there is one, with no name
+    numbers: Sequence[str] = ()  # the columns that are chosen by number, for any variable
     header: bool | None = None
     delimiters: str = _DELIMITERS
     encoding: str | None = None
@@ -2383,6 +2394,11 @@ class _Options(NamedTuple):
         gaps = self.missing if self.keep_blank else ["", *self.missing]
         canonical = _canonical(spelling, self.ignore_case)
         return any(canonical == _canonical(gap, self.ignore_case) for gap in gaps)
+
+    @property
+    def chosen(self) -> list[str]:
+        """Every column that the user chose."""
+        return [*(self.choices or []), *self.by]
 
     @property
     def side_by_side(self) -> bool:
@@ -2478,12 +2494,13 @@ def _options(
     keep_blank: bool,
     ignore_case: bool,
     by: str | None = None,
+    each: str | None = None,
 ) -> _Options:
     """Check the flags for reading. `shapes` has the columns given to each of `_SHAPES`."""
     shape, choices = _choose_shape(shapes, len(paths))
     if header is not None and not isinstance(header, bool):
         raise KappaError("header must be True, False or None, not a row number")
-    return _Options(
+    options = _Options(
         paths=paths,
         shape=shape,
         choices=None if choices is None else _option_values(choices, shape),
@@ -2495,6 +2512,10 @@ def _options(
         keep_blank=keep_blank,
         ignore_case=ignore_case,
     )
+    variables = _variables(each, options)
+    chosen = chain.from_iterable(_for_variable(options, name).chosen for name in variables)
+    numbers = list(dict.fromkeys(filter(str.isdecimal, chosen)))
+    return options._replace(variables=variables, numbers=numbers)
 
 
 def _choose_shape(shapes: dict[str, _Choices], files: int) -> tuple[str, _Choices]:
@@ -2999,8 +3020,7 @@ def _name(text: str) -> str:
 
 def _chosen_names(options: _Options) -> set[str]:
     """Return the names of the columns that the user chose by name, and not by number."""
-    choices = [*(options.choices or []), *options.by]
-    names = {_name(choice) for choice in choices if not choice.isdecimal()}
+    names = {_name(choice) for choice in options.chosen if not choice.isdecimal()}
     if names and options.header is False:
         raise KappaError("--no-header leaves the columns unnamed; choose them by number")
     return names
@@ -3069,15 +3089,38 @@ def _menu(top: list[str]) -> str:
 
 
 def _numbers_are_names(options: _Options, top: list[str], width: int) -> bool:
-    """The numbers that the user chose are names if one is past the last column, and the top row
-    has them all, as after a pivot on raters' numbers.
+    """Whether the numbers that the user chose are names: one is past the last column, and the top
+    row has them all, as after a pivot on raters' numbers.
 
-    >>> _numbers_are_names(_Options(choices=["2", "101"]), ["item", "101", "2"], 3)
+    >>> _numbers_are_names(_Options(numbers=["2", "101"]), ["item", "101", "2"], 3)
     True
     """
-    numbers = list(filter(str.isdecimal, [*(options.choices or []), *options.by]))
-    past_the_last = any(float(number) > max(width, len(top)) for number in numbers)
-    return past_the_last and set(numbers) <= set(top) and options.header is not False
+    past_the_last = any(float(number) > max(width, len(top)) for number in options.numbers)
+    return past_the_last and set(options.numbers) <= set(top) and options.header is not False
+
+
+def _namesakes(table: list[_Row], verdict: str, options: _Options) -> dict[str, int]:
+    """Return the columns that a header names with the numbers of other, chosen columns.
+
+    The user may have meant names only if the header has all of those numbers. A row of numbers is
+    a first item, unless something such as its first cell gives it away.
+
+    >>> items, options = [(2, ["1", "1", "1"]), (3, ["2", "1", "2"])], _Options(numbers=["1", "2"])
+    >>> _namesakes([(1, ["id", "1", "2"]), *items], "none", options)
+    {'1': 2, '2': 3}
+    >>> _namesakes([(1, ["3", "1", "2"]), *items], "none", options)
+    {}
+    """
+    _, top = table[0]
+    if options.header is False or not set(options.numbers) <= set(top):
+        return {}
+    named = {number: top.index(number) + 1 for number in options.numbers}
+    if all(float(number) == column for number, column in named.items()):
+        return {}
+    by_name = _Columns([0], [column - 1 for column in named.values()])
+    if verdict == "none":
+        verdict = _header_verdict([by_name.entry(*row) for row in table], options.ignore_case)
+    return {} if verdict == "none" else named
 
 
 def _column_index(choice: str, top: list[str], width: int, all_by_name: bool) -> int:
@@ -3157,14 +3200,16 @@ def _lay_out(sample: _Sample, options: _Options) -> tuple[_Layout, _Head]:
         width = max(width, usual, columns.last + 1)
 
     first_line = top_line + 1 if header else top_line
-    entries = [columns.entry(line, cells) for line, cells in table if line >= first_line]
+    items = [(line, cells) for line, cells in table if line >= first_line]
+    entries = [columns.entry(*row) for row in items]
     labels = {label for entry in entries for label in entry.ratings if label}
     layout = _Layout(sample.delimiter, first_line, usual, width, columns, labels)
     titles = _titles(sample, top_line)
+    namesakes = {} if all_by_name else _namesakes([(top_line, top_cells), *items], verdict, options)
     if not header:
-        return layout, _Head(titles, None, entries, verdict)
+        return layout, _Head(titles, None, entries, verdict, namesakes)
     second_header = len(entries) > 2 and _header_verdict(entries, options.ignore_case) == "header"
-    return layout, _Head(titles, columns.entry(*header), entries, verdict, second_header)
+    return layout, _Head(titles, columns.entry(*header), entries, verdict, namesakes, second_header)
 
 
 # --- A file that is being read ---
@@ -3245,6 +3290,7 @@ class _Source:
         novel = [self.layout.columns.entry(*row) for row in self.novel_rows]
         rated = _rated_rows(head.entries + novel, options.is_missing)
         yield from _head_notices(head, options.shape)
+        yield from _namesake_notice(head.namesakes)
         yield from _stray_row_notices(head, rated)
         if head.entries and options.side_by_side:
             yield from _shape_notice(head.entries, head.header, options.shape)
@@ -4011,10 +4057,10 @@ def _run(argv: Sequence[str]) -> int:
         keep_blank=args.keep_blank,
         ignore_case=args.ignore_case,
         by=args.by,
+        each=args.each,
     )
     parts = _score_parts(
         options,
-        variables=_variables(args.each, options),
         labels=args.labels,
         weights=args.weights,
         coefficient=args.coefficient,

@@ -171,6 +171,22 @@ class Columns(FileCase):
         self.assert_refused(content, "'101' does not exist", columns="4,101")
         self.assert_refused(content, "'101' does not exist", columns="3,101", header=False)
 
+    def test_a_position_that_is_another_columns_name_gets_a_notice(self):
+        body = rows("{i},{a},{b},{a}\n").replace("yes", "1").replace("no", "2")
+        for top, raters, header, positions in [
+            ("id,1,2,3\n", "1,2,3", None, "2, 3, 4"),
+            (",1,2,3\n", "1,2,3", None, "2, 3, 4"),
+            ("0,3,2,4\n", "2,3,4", True, "3, 2, 4"),
+            ("0,3,2,4\n", "2,3,4", None, None),  # a first item
+            ("id,1,2,3\n", "1,2,3", False, None),
+            ("id,1,2,3\n", "2,3,4", True, None),  # 4 is no name, so these are positions
+            ("id,2,3,4\n", "2,3,4", True, None),
+        ]:
+            with self.subTest(top, raters=raters, header=header):
+                notices = self.read(top + body, raters=raters, header=header).notices
+                advised = [text.split(": ")[-1] for text in notices if "for positions" in text]
+                self.assertEqual(advised, [positions] if positions else [])
+
     def test_names_find_their_header(self):
         self.assert_reads("a,b,c,d,e\n" + WIDE, PAIRS, "1 row above", columns="Coder A,Coder B")
 

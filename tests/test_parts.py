@@ -6,7 +6,7 @@ import random
 from unittest import mock
 
 import kappa
-from tests.support import FileCase, expand, run
+from tests.support import FileCase, expand, rows, run
 
 RATERS = ("Ann", "Bob", "Cy")
 HEADINGS = "n,raters,coefficient,kappa,low,high,small_counts,exact_agreement"
@@ -113,6 +113,16 @@ class Table(Parts):
         self.assertEqual(rows, [("small", "0.500"), ("large", "1.000")])
         parts = json.loads(run(path, "--columns", "1,*", "--each", "2,3", "--json")[1])
         self.assertEqual([(p["variable"], p["group"]) for p in parts], [("2", None), ("3", None)])
+
+    def test_numbers_are_names_for_every_variable_or_for_none(self):
+        body = rows("{i},A,{a},{a},{a}\n{i},B,{a},{b},{b}\n")
+        flags = [self.file("id,rater,5,10,15\n" + body), "--long", "id,rater,*", "--each"]
+        _, out, err = run(*flags, "5,10,15")
+        kappas = [row["kappa"] for row in csv.DictReader(out.splitlines())]
+        self.assertEqual((kappas, err), (["1.000", "0.500", "0.500"], ""))
+        _, out, err = run(*flags, "5")
+        self.assertIn("\n5,12,2,cohen,0.500,", out)
+        self.assertRegex(err, "took '5' for positions.*names.*: 3\n$")
 
     def test_a_star_is_an_ordinary_character_without_each(self):
         self.assertEqual(self.read("a*,b\ny,y\nn,n\n", columns="a*,b").raters, ["a*", "b"])
