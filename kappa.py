@@ -662,13 +662,18 @@ class _NothingToScoreError(KappaError):
     """An error for a whole study, but only a notice for one of its parts."""
 
 
+def _named(part: str | None, message: str) -> str:
+    """Begin a message with the name of the part that it is about, if that has one."""
+    return f"{part}: {message}" if part else message
+
+
 @contextmanager
 def _naming(part: str | None) -> Iterator[None]:
-    """Begin any error with the name of the part that it is about, if that has one."""
+    """Begin any error with that name."""
     try:
         yield
     except KappaError as error:
-        raise KappaError(f"{part}: {error}" if part else str(error)) from None
+        raise KappaError(_named(part, str(error))) from None
 
 
 def _warn(notices: Iterable[str]) -> None:
@@ -3871,7 +3876,7 @@ examples:
   kappa.py ann.csv bob.csv --join id,decision
   kappa.py coding.csv --columns "*_ann,*_bob" --each topic,tone --by site
 
-exit status: 0 done, 1 bad usage or input, 3 below --min-kappa"""
+exit status: 0 done, 1 bad usage or input, 3 below --min-kappa or --min-items"""
 _WEIGHTS_HELP = """partial credit for near misses: linear or quadratic (by position),
 interval (by value) or ordinal (by rank, for alpha); implies --overall"""
 _GATE_TOLERANCE = 1e-9  # rounding must not fail a kappa that is exactly the minimum
@@ -3927,6 +3932,7 @@ def _argument_parser() -> Any:
     add("--confidence", metavar="LEVEL", type=float, help=f"default: {_DEFAULT_CONFIDENCE}")
     add("--interval-method", choices=_INTERVAL_METHODS, help="add-one is safer on small counts")
     add("--min-kappa", metavar="X", type=float, help="exit with 3 if overall kappa is below X")
+    add("--min-items", metavar="N", type=int, default=0, help="exit with 3 if under N are scored")
 
     add = parser.add_argument_group("about").add_argument
     add("-h", "--help", action="help", help="show this help")
@@ -3959,8 +3965,10 @@ def _say(*messages: str) -> None:
     _write(sys.stderr, (f"kappa.py: {_escaped(message)}" for message in messages))
 
 
-def _gate(parts: list[_Part], minimum: float) -> int:
-    """Return the exit status that --min-kappa asks for. It must hold for every part."""
+def _gate_on_kappa(parts: list[_Part], minimum: float | None) -> Iterator[str]:
+    """Name the first few parts that do not reach --min-kappa, if that is given."""
+    if minimum is None:
+        return
     failures = []
     for part in parts:
         if part.result is None:
@@ -3973,10 +3981,17 @@ def _gate(parts: list[_Part], minimum: float) -> int:
                 "undefined, so it does not reach" if math.isnan(kappa) else f"{kappa:.10g}, below"
             )
             verdict = f"overall {title.split()[-1]} is {value}"
-        failures.append(f"{part.name}: {verdict}" if part.name else verdict)
+        failures.append(_named(part.name, f"{verdict} --min-kappa {minimum}"))
     if failures:
-        _say(_first_few([f"{failure} --min-kappa {minimum}" for failure in failures], 3, "; "))
-    return 3 if failures else 0
+        yield _first_few(failures, 3, "; ")
+
+
+def _gate_on_items(parts: list[_Part], minimum: int) -> Iterator[str]:
+    """Name each part that has fewer scored items than --min-items asks for."""
+    for part in parts:
+        items = part.result.n if part.result else 0
+        if items < minimum:
+            yield _named(part.name, f"scored {_plural(items, 'item')}, below --min-items {minimum}")
 
 
 def _interval_choices(args: Any) -> tuple[float, str]:
@@ -4035,6 +4050,8 @@ def _refuse_bad_flags(args: Any) -> None:
         _critical_value(args.confidence)
     if args.min_kappa is not None and not -1 <= args.min_kappa <= 1:
         raise KappaError(f"--min-kappa must be between -1 and 1, such as 0.6, not {args.min_kappa}")
+    if args.min_items < 0:
+        raise KappaError(f"--min-items must be 0 or more, such as 100, not {args.min_items}")
     if args.disagreements and (args.each or args.by):
         raise KappaError("--disagreements lists one study's items; leave out --each and --by")
 
@@ -4068,8 +4085,9 @@ def _run(argv: Sequence[str]) -> int:
     )
     if _write(sys.stdout, _output(args, options.shape, parts)):
         _say("some characters are escaped, as the output's encoding lacks them; set PYTHONUTF8=1")
-    _say(*_notices_of_parts(parts))
-    return 0 if args.min_kappa is None else _gate(parts, args.min_kappa)
+    failures = [*_gate_on_kappa(parts, args.min_kappa), *_gate_on_items(parts, args.min_items)]
+    _say(*_notices_of_parts(parts), *failures)
+    return 3 if failures else 0
 
 
 def main(argv: Sequence[str] | None = None) -> int:

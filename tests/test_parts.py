@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+import re
 from unittest import mock
 
 import kappa
@@ -159,6 +160,12 @@ class Table(Parts):
         status, out, err = self.by_site(in_groups(tables), "--min-kappa", 0.5)
         self.assertEqual((status, out.count("\n")), (3, 7))
         self.assertRegex(err, "^kappa.py: A: overall kappa is 0.4, .*; B: .*; C: .* and 2 more\n$")
+
+    def test_every_part_with_too_few_items_is_named_with_its_count(self):
+        tables = {site: [[n, 1], [1, 1]] for n, site in enumerate("ABCDE", 1)}
+        status, _, err = self.by_site(in_groups(tables) + "P90,F,1,\n", "--min-items", 8)
+        short = re.findall(r"(\w): scored (\d) items, below --min-items 8", err)
+        self.assertEqual((status, short), (3, list(zip("ABCDF", "45670"))))
 
 
 class Notices(Parts):

@@ -4,7 +4,7 @@ import json
 import math
 
 from kappa import agreement
-from tests.support import STUDY, STUDY_SCALE, STUDY_TABLE, FileCase, rows, run
+from tests.support import PAIRS, STUDY, STUDY_SCALE, STUDY_TABLE, FileCase, rows, run
 
 
 class Json(FileCase):
@@ -115,3 +115,35 @@ class Gate(FileCase):
     def test_a_minimum_that_is_no_kappa(self):
         for minimum in ("60", "nan"):
             self.assertEqual(run(STUDY, "--min-kappa", minimum)[:2], (1, ""))
+
+    def test_too_few_items_fail_and_change_no_output(self):
+        for output in ([], ["--report"], ["--json"], ["--disagreements"]):
+            printed = run(STUDY, *output)[1]
+            self.assertEqual(run(STUDY, "--min-items", 149, *output), (0, printed, ""))
+            failure = "kappa.py: scored 149 items, below --min-items 150\n"
+            self.assertEqual(run(STUDY, "--min-items", 150, *output), (3, printed, failure))
+
+    def test_either_gate_fails_the_run(self):
+        for least_kappa, least_items, status in [(0.2, 149, 0), (0.3, 149, 3), (0.2, 150, 3)]:
+            done = run(STUDY, "--min-kappa", least_kappa, "--min-items", least_items)
+            self.assertEqual(done[0], status)
+        err = run(STUDY, "--min-kappa", 0.3, "--min-items", 150)[2]
+        self.assertRegex(err, "--min-kappa 0.3\n.*--min-items 150\n$")
+
+    def test_a_judge_that_stops_halfway_in_every_shape(self):
+        human, judge = rows("{i},{a}\n"), rows("{i},{a}\n", PAIRS[:6])
+        long = rows("{i},human,{a}\n") + rows("{i},judge,{a}\n", PAIRS[:6])
+        for shape in (
+            [self.file(rows(pairs=[(a, a * (i < 6)) for i, (a, _) in enumerate(PAIRS)]))],
+            [self.file(long, "long.csv"), "--long", "1,2,3"],
+            [self.file(human, "human.csv"), self.file(judge, "judge.csv")],
+        ):
+            self.assertEqual(run(*shape, "--min-kappa", 0.9)[0], 0)
+            status, _, err = run(*shape, "--min-kappa", 0.9, "--min-items", 12)
+            self.assertEqual(status, 3)
+            self.assertRegex(err, "scored 6 items, below --min-items 12\n$")
+
+    def test_a_minimum_that_is_no_count(self):
+        for minimum in ("-1", "0.9"):
+            self.assertEqual(run(STUDY, "--min-items", minimum)[:2], (1, ""))
+        self.assertEqual(run(STUDY, "--min-items", 0)[0], 0)
