@@ -206,8 +206,10 @@ def agreement(
     >>> agreement([1, 1, 2], [1, 2, 2], counts=[4, 2, 4]).matrix
     [[4, 2], [0, 4]]
     """
-    sequences = _columns_of(first) if second is None and not others else [first, second, *others]
-    study = _study_of_sequences(sequences, counts, labels, weights)
+    if second is None and not others:
+        study = _study_of_sequences(_columns_of(first), counts, labels, weights, frame=first)
+    else:
+        study = _study_of_sequences([first, second, *others], counts, labels, weights)
     result = Agreement(study, weights, coefficient)
     _warn(result.notices)
     return result
@@ -448,13 +450,22 @@ class Estimate:
 
 
 def _study_of_sequences(
-    sequences: list[Any], counts: Any, labels: Iterable[_Label] | None, weights: str | None
+    sequences: list[Any],
+    counts: Any,
+    labels: Iterable[_Label] | None,
+    weights: str | None,
+    frame: Any = None,
 ) -> _Study:
-    """Make a study of one sequence of labels per rater."""
+    """Make a study of one sequence of labels per rater. They may be a whole `frame`'s columns."""
     names = [getattr(sequence, "name", None) for sequence in sequences]
     raters = _rater_names(names, [f"rater {number}" for number, _ in enumerate(names, 1)])
     rated, skipped = _without_missing(_count_sequences(raters, sequences, counts))
-    notices = [*_skipped_notice(skipped), *_sequence_notices(sequences, rated)]
+    notices = [
+        *_skipped_notice(skipped),
+        *_table_notice(frame, len(raters), rated),
+        *_index_notice(sequences),
+        *_identifier_column_notice([] if frame is None else names),
+    ]
     return _arrange(raters, rated, notices, labels, weights)
 
 
@@ -1997,6 +2008,10 @@ def _counts_per_item_notice(counts: _Counts, labels: list[_Label]) -> Iterator[s
 
 # --- Sequences and tables that look wrong ---
 
+_NEVER_A_RATER = (
+    r"(?i:(.*[ _.-]|item|study|subject|case|patient|record)?id|item|study|record|index)"
+    r"|.*[a-z]I[Dd]|Unnamed: 0"  # as in postId; and pandas' name for an index that was saved
+)
 _TABLE_NOTICE = (
     "these numbers are scored as ratings, but look like a table of counts; "
     "if so, give its rows as one list to agreement_from_table, in Python"
@@ -2014,16 +2029,67 @@ def _could_be_counts(rows: Sequence[Sequence[object]]) -> bool:
     return all(map(str.isdecimal, cells)) and sum(map(float, cells)) >= 10
 
 
-def _sequence_notices(sequences: list[Any], counts: _Counts) -> Iterator[str]:
-    """Say if the sequences may be a table's rows, or Series whose items are out of step."""
-    is_square = sum(counts.values()) == len(sequences)
-    if is_square and _could_be_counts([ratings for _, ratings in Counter(counts).elements()]):
+def _is_default_index(index: Any) -> bool:
+    """Whether an index of pandas' has no name, and only counts the rows from 0."""
+    return index.name is None and list(index) == list(range(len(index)))
+
+
+def _is_crosstab(frame: Any) -> bool:
+    """Whether a DataFrame holds numbers, with much the same labels down its side as along its top.
+
+    Items and raters may both be numbered, as in a pivot on raters 1 and 2. So unless the shared
+    labels are words, at most three may be on one side only.
+    """
+    if not _is_pandas(frame) or len(frame) > _MAX_GRID_LABELS or _is_default_index(frame.index):
+        return False
+    rows, cols = (set(map(_likeness, axis)) for axis in frame.axes)
+    alike = _words_in(rows & cols) > 1 or (len(rows ^ cols) <= 3 and not rows.isdisjoint(cols))
+    return alike and all(dtype.kind in "iuf" for dtype in frame.dtypes)
+
+
+def _table_notice(frame: Any, raters: int, counts: _Counts) -> Iterator[str]:
+    """Say if the raters' sequences, or the frame that they are from, seem to be a table."""
+    is_square = sum(counts.values()) == raters
+    if _is_crosstab(frame):
+        yield (
+            "the DataFrame is scored as ratings, but looks like a table of counts or shares; "
+            "if so, give it to agreement_from_table (counts) or compute_kappa (either)"
+        )
+    elif is_square and _could_be_counts([ratings for _, ratings in Counter(counts).elements()]):
         yield _TABLE_NOTICE
+
+
+def _index_notice(sequences: list[Any]) -> Iterator[str]:
+    """Say if Series seem to hold different items in the same places, as after dropna on each.
+
+    A default index says nothing of the items, unless another holds the same numbers.
+    """
     indexes = [series.index for series in sequences if _is_pandas(series)]
-    if any(not index.equals(indexes[0]) and set(index) == set(indexes[0]) for index in indexes):
+    others = [index for index in indexes if not index.equals(indexes[0])]
+    if any(set(index) == set(indexes[0]) for index in others):
         yield (
             "the Series have the same index in different orders, and are paired by position; "
             "to pair them by index, call .sort_index() on each"
+        )
+    elif others:
+        own = [index for index in indexes if not _is_default_index(index)]
+        if not all(index.equals(own[0]) for index in own):
+            yield (
+                "the Series have different indexes, and are paired by position; "
+                "to pair them by index, call agreement(pandas.concat([first, second], axis=1))"
+            )
+
+
+def _identifier_column_notice(names: list[Any]) -> Iterator[str]:
+    """Name a DataFrame's columns that are called as identifiers are. A patient may be a rater.
+
+    >>> [any(_identifier_column_notice([name])) for name in ["study_id", "patient", "David"]]
+    [True, False, False]
+    """
+    if suspects := [name for name in names if re.fullmatch(_NEVER_A_RATER, str(name))]:
+        yield (
+            f"scored {_listing(suspects)} like any other rater; if that holds identifiers, leave "
+            "it out, or for one row per rating, pivot so that each rater has a column"
         )
 
 
@@ -2040,11 +2106,9 @@ def _totals_notice(grid: _Grid, last_label: _Label) -> Iterator[str]:
 
 
 def _tall_frame_notice(table: Any) -> Iterator[str]:
-    """A DataFrame with more rows than columns, and only numbers down its side, may list items."""
-    if _is_frame(table) and table.index.name is None:
-        rows = list(table.index)
-        if rows == list(range(len(rows))) and len(rows) > len(table.columns):
-            yield f"the DataFrame is scored as a table of counts; {_FRAME_ADVICE}"
+    """Say if a DataFrame may list items: it has more rows than columns, and the default index."""
+    if _is_frame(table) and len(table) > len(table.columns) and _is_default_index(table.index):
+        yield f"the DataFrame is scored as a table of counts; {_FRAME_ADVICE}"
 
 
 def _grid_notices(table: Any, grid: _Grid) -> Iterator[str]:

@@ -1,0 +1,99 @@
+"""Calls in a notebook that score something other than what was meant get a notice."""
+
+import importlib.util
+import unittest
+
+from kappa import agreement
+from tests.support import PAIRS, Case, expand
+
+try:
+    import pandas as pd
+except ImportError:
+    pd = None
+
+NAMED = "like any other rater"
+CROSSTAB = "DataFrame is scored as ratings, but looks like a table"
+
+
+def crosstab(table, **options):
+    return pd.crosstab(*map(pd.Series, expand(table)), **options)
+
+
+@unittest.skipUnless(pd, "needs pandas")
+class Identifiers(Case):
+    def frame(self, name):
+        return pd.DataFrame({name: [2, 1, 3, 4], "a": [1, 2, 3, 4], "b": [1, 2, 4, 4]})
+
+    def test_a_column_is_suspect_by_its_name(self):
+        for name in ("id", "ID", "study_id", "Item", "Unnamed: 0", "postId", "caseid", "index"):
+            for weights in (None, "interval"):
+                result = agreement(self.frame(name), weights=weights)
+                self.assert_notices(result, f"scored '{name}' {NAMED}")
+                self.assertEqual(result.raters, [name, "a", "b"])
+
+    def test_a_rater_is_not(self):
+        for name in ("patient", "subject", "David", "SID", "items_ann", "Unnamed: 2", 0):
+            self.assert_notices(agreement(self.frame(name)))
+
+    def test_nor_is_a_column_that_the_caller_picked(self):
+        frame = self.frame("class_id")
+        self.assert_notices(agreement(frame.class_id, frame.a))
+
+    def test_one_row_per_rating(self):
+        long = pd.DataFrame({"id": [1, 1, 2, 2], "rater": [1, 2, 1, 2], "label": [1, 1, 2, 2]})
+        self.assert_notices(agreement(long), f"'id' {NAMED}.*pivot")
+
+    @unittest.skipUnless(importlib.util.find_spec("polars"), "needs polars")
+    def test_in_polars(self):
+        import polars
+
+        self.assert_notices(agreement(polars.DataFrame(self.frame("id").to_dict("list"))), NAMED)
+
+
+@unittest.skipUnless(pd, "needs pandas")
+class Crosstabs(Case):
+    def test_of_shares_or_of_any_shape(self):
+        wide = [[9, 1, 1, 2, 1], [2, 8, 1, 3, 1]]
+        words = crosstab([[*row, 1, 1] for row in wide]).rename(index="ab".__getitem__)
+        for table in (
+            crosstab([[20, 5], [10, 15]]),
+            crosstab([[20, 5], [10, 15]], normalize=True),
+            crosstab([[20, 5], [10, 15]], normalize=True).rename(columns=str),
+            crosstab(wide),
+            crosstab(wide).T,
+            words.rename(columns="abcdefg".__getitem__).T,
+        ):
+            with self.subTest(table):
+                about_tables = [text for text in agreement(table).notices if "a table" in text]
+                self.assertEqual(len(about_tables), 1)
+                self.assertIn(CROSSTAB, about_tables[0])
+
+    def test_ratings_by_numbered_raters_are_none(self):
+        def numbered(pairs):
+            return pd.DataFrame(pairs, index=range(1, len(pairs) + 1), columns=[1, 2])
+
+        grades = [(1, 1), (1, 2), (2, 2)]
+        for frame in (
+            numbered(grades * 2),
+            numbered(PAIRS[:4]),
+            pd.DataFrame(grades),
+            pd.DataFrame(grades[:1], index=["P1"], columns=["a", "b"]),
+        ):
+            self.assertNotIn("table", str(agreement(frame).notices))
+
+
+@unittest.skipUnless(pd, "needs pandas")
+class Indexes(Case):
+    def test_gaps_that_were_dropped_from_each_series(self):
+        frame = pd.DataFrame({"a": [1, None, 1, 2, 1], "b": [1, 2, 1, None, 1]})
+        first, second = frame.a.dropna(), frame.b.dropna()
+        result = agreement(first, second)
+        self.assertAlmostEqual(result.kappa, -1 / 3)  # (1/2 - 5/8) / (1 - 5/8)
+        self.assert_notices(result, "different indexes, and are paired by position")
+        self.assertEqual(agreement(pd.concat([first, second], axis=1)).n, 3)
+        self.assert_notices(agreement(first.reset_index(drop=True), first, second), "indexes")
+
+    def test_a_default_index_goes_with_any(self):
+        held_out = pd.Series([1, 0, 0], index=[70, 31, 55])
+        self.assert_notices(agreement(held_out, pd.Series([1, 0, 1])))
+        self.assert_notices(agreement(pd.Series([1, 0, 1]), held_out, held_out))
