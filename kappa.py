@@ -1781,7 +1781,8 @@ def _label_notices(uses: _Uses, weights: str | None, from_file: bool) -> Iterato
     for own in uses.values():
         total.update(own)
     labels = sorted(total, key=str)
-    yield from _look_alike_notice(labels, "labels", has_flags=from_file)
+    likeness = _likeness if weights in ("interval", "ordinal") else _likeness_when_rounded
+    yield from _look_alike_notice(labels, "labels", likeness, has_flags=from_file)
     if weights == "interval":  # measurements need not recur, and 1e-05 is no stray word
         plain = {label: total[label] for label in _numbers_among(labels)}
         yield from _no_rating_notice(plain, from_file)
@@ -1849,6 +1850,16 @@ def _likeness(label: _Label) -> object:
     return str(label) if number is None else number
 
 
+def _likeness_when_rounded(label: _Label) -> object:
+    """Return that key, with a fraction cut to the seven digits that a float32 holds.
+
+    >>> _likeness_when_rounded(0.1 + 0.2), _likeness_when_rounded(10_000_001.0)
+    (0.3, 10000001.0)
+    """
+    key = _likeness(label)
+    return float(f"{key:.7g}") if isinstance(key, float) and not key.is_integer() else key
+
+
 def _likeness_by_cell(name: str) -> object:
     """Return that key for a name made of several cells, such as "2020.0, North"."""
     return tuple(map(_likeness, name.split(", ")))
@@ -1865,7 +1876,7 @@ def _look_alike_notice(
     for name in names:
         by_likeness.setdefault(likeness(name), []).append(name)
     if groups := [group for group in by_likeness.values() if len(group) > 1]:
-        shown = [_first_few(list(map(_quoted, group)), 4, " and ") for group in groups]
+        shown = [_first_few([_quoted(_native(n)) for n in group], 4, " and ") for group in groups]
         texts = [name for name in chain(*groups) if isinstance(name, str)]
         case_differs = len({text.lower() for text in texts}) < len(texts)
         advice = "; --ignore-case merges letter case" if case_differs and has_flags else ""

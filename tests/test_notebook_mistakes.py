@@ -97,3 +97,24 @@ class Indexes(Case):
         held_out = pd.Series([1, 0, 0], index=[70, 31, 55])
         self.assert_notices(agreement(held_out, pd.Series([1, 0, 1])))
         self.assert_notices(agreement(pd.Series([1, 0, 1]), held_out, held_out))
+
+
+class Floats(Case):
+    def test_one_number_stored_two_ways(self):
+        for one, other in [(0.3, 0.1 + 0.2), ("0.3", "0.30000000000000004"), (3, 0.1 * 3 * 10)]:
+            first, second = [one, 1, 2], [other, 1, 2]
+            self.assert_notices(agreement(first, second), f"look alike.*{other}")
+            for weights in ("interval", "ordinal"):
+                self.assert_notices(agreement(first, second, weights=weights))
+
+    @unittest.skipUnless(pd, "needs NumPy")
+    def test_float32_beside_float64(self):
+        import numpy
+
+        grades = numpy.array([2.7, 1, 2])
+        result = agreement(grades.astype("float32"), grades)
+        self.assert_notices(result, "look alike.*2.700000047683716")
+
+    def test_numbers_that_really_differ(self):
+        labels = [1.000001, 1.000002, 1e9 + 1, 1e9 + 2] * 2
+        self.assert_notices(agreement(labels, labels))
