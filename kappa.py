@@ -466,7 +466,7 @@ def _study_of_sequences(
         *_index_notice(sequences),
         *_identifier_column_notice([] if frame is None else names),
     ]
-    return _arrange(raters, rated, notices, labels, weights)
+    return _arrange(raters, rated, notices, labels, weights, declared=_declared_order(sequences))
 
 
 def _study_of_table(
@@ -522,6 +522,7 @@ def _arrange(
     labels: Iterable[_Label] | None,
     weights: str | None,
     from_file: bool = False,
+    declared: list[_Label] | None = None,
 ) -> _Study:
     """Put the labels in order, leave out those that are not listed, and look the rest over."""
     _require_weights(weights)
@@ -529,7 +530,7 @@ def _arrange(
         raise _NothingToScoreError(f"nothing to score: {_NO_ITEMS}")
     found = _labels_in(counts)
     if labels is None:
-        order = _natural_order(found, weights)
+        order = _natural_order(found, weights, declared)
         notices = [*notices, *_uneven_notice(order, weights)]
     else:
         order = _listed_labels(labels)
@@ -752,6 +753,8 @@ def _plural(count: float, noun: str) -> str:
 _Label = Any  # anything hashable
 _PLAIN_TYPES = (float, int, type(None))  # which, like str, need no unwrapping
 
+_GAP_ADVICE = "skip it with --missing (in a sequence, make it None)"
+
 _DECIMAL = re.compile(r"[+-]?([0-9]+|[0-9]*[.,][0-9]+)")
 _MEASUREMENT = re.compile(_DECIMAL.pattern + r"([eE][+-]?[0-9]{1,9})?")
 _WHOLE_AS_DECIMAL = re.compile(r"([+-]?[0-9]+)(?:\.0+|,00?)")
@@ -851,7 +854,7 @@ def _values(labels: Collection[_Label]) -> dict[_Label, Any]:
     if words := [label for label in labels if values[label] is None]:
         raise KappaError(
             f"interval weights take numbers, not {_listing(words)}; "
-            "mark a gap as missing, or for grades in words use ordinal weights"
+            f"if that means no rating, {_GAP_ADVICE}; for grades in words, use ordinal weights"
         )
     return values
 
@@ -879,8 +882,12 @@ def _canonical(spelling: str, ignore_case: bool) -> str:
     return match[1] if (match := _WHOLE_AS_DECIMAL.fullmatch(text)) else text
 
 
-def _natural_order(labels: Collection[_Label], weights: str | None) -> list[_Label]:
+def _natural_order(
+    labels: Collection[_Label], weights: str | None, declared: list[_Label] | None = None
+) -> list[_Label]:
     """Put labels in numeric order if they have one, and otherwise in text order.
+
+    Weights cannot go by the alphabet. There words take the order `declared` by their type, if any.
 
     >>> _natural_order(["10", "9"], None), _natural_order(["10", "9", "x"], None)
     (['9', '10'], ['10', '9', 'x'])
@@ -892,12 +899,15 @@ def _natural_order(labels: Collection[_Label], weights: str | None) -> list[_Lab
     if len(set(numbers.values())) == len(labels):
         return sorted(labels, key=numbers.__getitem__)
     order = sorted(labels, key=lambda label: (str(label), repr(label)))
-    if weights is not None and len(order) > 2:
-        raise KappaError(
-            f"weights need the order of the labels {_listing(order)}; "
-            "list them with --labels, from one end of the scale to the other"
-        )
-    return order
+    if weights is None or len(order) <= 2:
+        return order
+    if declared:
+        return declared
+    advice = "list them with --labels, from one end of the scale to the other"
+    words = [label for label in order if label not in numbers]
+    if gaps := [word for word in words if len(numbers) > 1 or _is_no_answer(word)]:
+        advice = f"if {_listing(gaps)} means no rating, {_GAP_ADVICE}; or else {advice}"
+    raise KappaError(f"weights need the order of the labels {_listing(order)}; {advice}")
 
 
 def _label_names(labels: Sequence[_Label]) -> list[str]:
@@ -1106,6 +1116,17 @@ def _ratings_of(sequence: Any, name: str) -> Iterable[_Label]:
         return whole_numbers
     # Before counting, because on Python 3.9 a dict of many NaNs takes quadratic time.
     return map(_rating_or_none, values)
+
+
+def _declared_order(sequences: list[Any]) -> list[_Label] | None:
+    """Return the categories of raters who all have one ordered dtype: pandas', or polars' Enum."""
+    orders = set()
+    for sequence in sequences:
+        dtype: Any = getattr(sequence, "dtype", None)
+        if not (getattr(dtype, "ordered", False) or type(dtype).__name__ == "Enum"):
+            return None
+        orders.add(tuple(dtype.categories))
+    return list(orders.pop()) if len(orders) == 1 else None
 
 
 def _count_sequences(raters: tuple[str, ...], sequences: list[Any], times: Any) -> _Counts:
@@ -1802,8 +1823,8 @@ def _uneven_notice(order: list[_Label], weights: str | None) -> Iterator[str]:
     >>> any(_uneven_notice([1, 2, 5], "linear")), any(_uneven_notice([0, 5, 10], "linear"))
     (True, False)
     """
-    if weights in ("linear", "quadratic") and len(order) > 2:
-        numbers = [_number(label) or 0 for label in order]
+    if weights in ("linear", "quadratic") and len(order) > 2 and not _words_in(order):
+        numbers = list(_numbers_among(order).values())
         steps = [high - low for low, high in zip(numbers, numbers[1:])]
         if not math.isclose(min(steps), max(steps), rel_tol=1e-5):
             yield (

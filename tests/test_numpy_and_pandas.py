@@ -220,6 +220,50 @@ class NumpyAndPandas(Case):
             self.assertEqual(compose_confusion_matrix(one, zip(first, second)), [1, 1, 0, 2])
             self.assertEqual(set(get_categories(zip(first, second))), {one, other})
 
+    def graded(self, scale=STUDY_SCALE, ordered=True):
+        return [
+            pd.Series(pd.Categorical([STUDY_SCALE[i] for i in rater], scale, ordered))
+            for rater in expand(STUDY_TABLE)
+        ]
+
+    def test_ordered_categoricals_give_words_their_order(self):
+        frame = pd.concat(self.graded(), axis=1)
+        for result in (
+            agreement(frame, weights="linear"),
+            agreement(*self.graded(), weights="linear"),
+        ):
+            self.assertAlmostEqual(result.kappa, 0.37973055, 8)  # vcd's
+            self.assertEqual((result.labels, result.notices), (STUDY_SCALE, []))
+        self.assertEqual(agreement(frame, weights="ordinal").labels, STUDY_SCALE)
+        mixed = pd.Categorical(["1", "2", "3+"], ordered=True)
+        self.assert_notices(agreement(mixed, mixed, weights="linear"))
+
+    def test_every_rater_must_have_the_same_order(self):
+        first, second = self.graded()
+        for other in (self.graded(STUDY_SCALE[::-1])[1], list(second)):
+            with self.refuses("order of the labels"):
+                agreement(first, other, weights="linear")
+        with self.refuses("order of the labels"):
+            agreement(*self.graded(ordered=False), weights="linear")
+
+    def test_a_dtypes_order_is_the_last_resort(self):
+        self.assertEqual(agreement(*self.graded()).labels, sorted(STUDY_SCALE))
+        listed = agreement(*self.graded(), weights="linear", labels=sorted(STUDY_SCALE))
+        self.assertEqual(listed.labels, sorted(STUDY_SCALE))
+        for given, scale in [([1, 2, 4], [4, 3, 2, 1]), (["a", "b"], ["b", "c", "a"])]:
+            rater = pd.Categorical(given, scale, ordered=True)
+            self.assertEqual(agreement(rater, rater, weights="linear").labels, given)
+
+    @unittest.skipUnless(importlib.util.find_spec("polars"), "needs polars")
+    def test_an_enum_of_polars_is_ordered_and_a_categorical_is_not(self):
+        import polars
+
+        frame = polars.DataFrame(dict(zip("ab", map(list, self.graded()))))
+        result = agreement(frame.cast(polars.Enum(STUDY_SCALE)), weights="linear")
+        self.assertAlmostEqual(result.kappa, 0.37973055, 8)
+        with self.refuses("order of the labels"):
+            agreement(frame.cast(polars.Categorical), weights="linear")
+
     def test_dates_stay_dates(self):
         days = np.array(["2024-01-01", "2024-01-02"], dtype="datetime64[ns]")
         self.assertEqual(

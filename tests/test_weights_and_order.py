@@ -49,6 +49,15 @@ class WeightsAndOrder(Case):
             agreement(["low", "mid"], ["low", "high"], weights="linear")
         self.assert_notices(agreement(["no", "yes"], ["no", "yes"], weights="linear"))
 
+    def test_a_gap_among_grades_is_to_be_skipped(self):
+        for *grades, gap in [["1", "2", "3", "n/a"], ["1", "2", "skip"], ["low", "mid", "NA"]]:
+            with self.refuses(f"if '{gap}' means no rating, skip it with --missing"):
+                agreement([*grades, gap], [*grades, gap], weights="linear")
+        with self.refuses("'mid'; list them"):
+            agreement(["0", "low", "mid"], ["0", "low", "mid"], weights="linear")
+        with self.refuses("not 'n/a'.*--missing"):
+            agreement(["1", "2"], ["1", "n/a"], weights="interval")
+
     def test_uneven_steps_count_as_positions(self):
         first, second = ([(1, 2, 5)[i] for i in rater] for rater in SEVEN)
         result = agreement(first, second, weights="linear")
