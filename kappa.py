@@ -28,6 +28,7 @@ Bad input raises KappaError. What is skipped or looks wrong gets a notice, as a 
 
 from __future__ import annotations
 
+import codecs
 import csv
 import errno
 import io
@@ -1784,7 +1785,7 @@ def _merge_notice(label_of: dict[str, str]) -> Iterator[str]:
 
 
 _COLUMN_ADVICE = "check that each column holds one rater's labels"
-_LIST_SEPARATOR = r"(?:[;,|/&\r\n]|\+(?!\d))\s*"  # 3+4 is one grade
+_LIST_SEPARATOR = r"(?:[;,|/&#\r\n]|\+(?!\d))\s*"  # 3+4 is one grade
 _PLAIN_MARKS = {
     **dict.fromkeys([0x2018, 0x2019, 0x02BC], "'"),
     **dict.fromkeys([0x201C, 0x201D], '"'),
@@ -1848,10 +1849,20 @@ def _measurements_notice(labels: list[_Label]) -> Iterator[str]:
 
 
 def _thousands_notice(labels: list[_Label]) -> Iterator[str]:
-    """A comma before three digits is read as a decimal mark, but may set off thousands."""
-    if unsure := [each for each in labels if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", str(each))]:
+    """Say if a mark before three digits, which is read as a decimal one, may set off thousands.
+
+    A comma always may. A dot may if all the dots stand so, and some numbers have none.
+
+    >>> any(_thousands_notice(["950", "1.200"])), any(_thousands_notice(["2", "0.950", "1.200"]))
+    (True, False)
+    """
+    texts = [label for label in labels if isinstance(label, str)]
+    grouped = [text for text in texts if re.fullmatch(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", text)]
+    dotted = {text for text in texts if "." in text}
+    dots_may_group = dotted.issubset(grouped) and len(dotted) < len(labels)
+    if unsure := [text for text in grouped if dots_may_group or text not in dotted]:
         yield (
-            f"read the comma in {_listing(unsure)} as a decimal mark; "
+            f"read the comma or dot in {_listing(unsure)} as a decimal mark; "
             "if it sets off thousands, remove it"
         )
 
@@ -2447,7 +2458,7 @@ _BLOCK_CHARACTERS = 65_536
 _SHORTCUT_ENDINGS = 20_000
 _CSV_LIMIT_LOCK = threading.Lock()  # csv's limit on a cell is one for the whole process
 
-_ENCODINGS = "name the file's own with --encoding, such as cp1252 or utf-16"
+_ENCODINGS = ("utf-8", "cp1252", "utf-16", "mac-roman")  # to suggest, as codecs names them
 _OTHER_FORMATS = {
     "a workbook; save the sheet as CSV": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers"),
     "JSON or JSON Lines; save its records as CSV": (".json", ".jsonl", ".ndjson"),
@@ -2708,6 +2719,12 @@ def _about(paths: Sequence[_Path], message: str) -> str:
     return f"{names}{',' if message.startswith('line ') else ':'} {message}"
 
 
+def _encoding_advice(tried: str = "utf-8") -> str:
+    """Return what to do about a wrong encoding, with examples other than the one that failed."""
+    others = [name for name in _ENCODINGS if name not in codecs.lookup(tried).name]
+    return f"name the file's own with --encoding, such as {' or '.join(others)}"
+
+
 def _open_text(path: _Path, encoding: str) -> TextIO:
     """Open a file, unless its name shows that it is not CSV."""
     for problem, extensions in _OTHER_FORMATS.items():
@@ -2716,7 +2733,8 @@ def _open_text(path: _Path, encoding: str) -> TextIO:
     try:
         return open(0 if path is None else path, encoding=encoding, closefd=path is not None)
     except LookupError:
-        raise KappaError(f"{_quoted(encoding)} is not a text encoding; {_ENCODINGS}") from None
+        problem = f"{_quoted(encoding)} is not a text encoding"
+        raise KappaError(f"{problem}; {_encoding_advice()}") from None
 
 
 @contextmanager
@@ -2734,7 +2752,7 @@ def _reading(path: _Path, encoding: str | None) -> Iterator[Iterator[_Block]]:
             problem = f"it is not {encoding or 'UTF-8'} text"
             if isinstance(error, UnicodeDecodeError):
                 problem += f" near {repr(error.object[max(error.start - 12, 0) :][:24])[1:]}"
-            problem += f"; {_ENCODINGS}"
+            problem += f"; {_encoding_advice(encoding or 'utf-8')}"
         except OSError as error:
             is_folder = os.path.isdir(path or "")
             problem = "it is a folder, not a file" if is_folder else str(error.strerror)
@@ -2753,7 +2771,8 @@ def _blocks(file: TextIO) -> Iterator[_Block]:
         if len(text) - text.rfind("\n") - 1 > _MAX_CHARACTERS:
             raise KappaError(f"line {last_line}: over {_MAX_CHARACTERS:,} characters; shorten it")
         if "\0" in text:
-            raise KappaError(f"it holds NUL characters, so the encoding is wrong; {_ENCODINGS}")
+            advice = _encoding_advice(file.encoding)
+            raise KappaError(f"it holds NUL characters, so the encoding is wrong; {advice}")
         yield line, text + "\n"
         line = last_line + 1
 

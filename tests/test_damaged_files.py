@@ -42,6 +42,16 @@ class DamagedFiles(FileCase):
     def test_line_breaks_in_prose_are_ordinary(self):
         self.assert_reads(rows('"Aims, methods, results {i}.\nThe end",{a},{b}\n'), PAIRS)
 
+    def test_the_advice_is_not_the_encoding_that_failed(self):
+        for content, encoding, advice in [
+            (b"1,\x8d,a\n", "cp1252", "utf-8 or utf-16 or mac-roman"),
+            (b"1,\x8d,a\n", "Windows-1252", "utf-8 or utf-16 or mac-roman"),
+            (rows().encode("utf-16"), "cp1252", "utf-8 or utf-16 or mac-roman"),
+            (b"1,a,b", "utf-16", "utf-8 or cp1252 or mac-roman"),
+            (b"1,\x8d,a\n", None, "cp1252 or utf-16 or mac-roman"),
+        ]:
+            self.assert_refused(content, f"such as {advice}$", encoding=encoding)
+
     def test_encodings_are_never_guessed(self):
         text, pairs = "1,\xe9,\xe9\n2,a,a\n", [("\xe9", "\xe9"), ("a", "a")]
         for encoding in ("cp1252", "utf-16", "utf-16-le"):

@@ -73,6 +73,7 @@ class Ratings(FileCase):
     def test_several_labels_in_a_cell(self):
         for one, other in [
             ("cost;time", "time;cost"),
+            ("yes#no", "no"),
             ("yes, no", "no"),
             ("['yes', 'no']", "no"),
             ("yes\nno", "no"),

@@ -94,8 +94,16 @@ class Interval(FileCase):
     def test_a_comma_may_set_off_thousands(self):
         result = agreement(*relabelled("1,1", "1,200", "1,5"), weights="interval")
         self.assertAlmostEqual(result.kappa, COHEN)
-        self.assert_notices(result, "comma in '1,200' as a decimal.*thousands")
+        self.assert_notices(result, "comma or dot in '1,200' as a decimal.*thousands")
         self.assert_notices(agreement(*relabelled("0,100", "0,2", "0,5"), weights="interval"))
+
+    def test_a_dot_may_too_where_all_dots_stand_so_and_some_numbers_have_none(self):
+        result = agreement(*relabelled("950", "1.200", "12.345"), weights="interval")
+        self.assert_notices(result, "'1.200', '12.345' as a decimal.*thousands")
+        result = agreement(*relabelled("0.5", "1.200", "12,345"), weights="interval")
+        self.assert_notices(result, "in '12,345' as a decimal.*thousands")
+        for quiet in [("1.100", "1.200", "1.500"), ("2", "0.950", "1.200"), (2, 1.125, 1.375)]:
+            self.assert_notices(agreement(*relabelled(*quiet), weights="interval"))
 
     def test_measurements_that_never_recur_get_no_notice(self):
         pairs = [("1e-05", "0.001"), *((f"{n}.25", f"{n}.5") for n in range(20))]
