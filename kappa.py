@@ -45,7 +45,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import chain, combinations, compress, islice, permutations, product
-from operator import itemgetter
+from operator import itemgetter, mul
 from typing import Any, NamedTuple, NoReturn, Optional, TextIO, Union
 
 __version__ = "0.1.0"
@@ -1401,11 +1401,12 @@ def _require_weights(weights: str | None) -> None:
 def _places(weights: str | None, labels: Sequence[_Label], uses: list[_Count]) -> Sequence[int]:
     """Return where each label stands on the line, in whole numbers: by value, rank or position."""
     if weights == "interval":
-        _require_grid(len(labels), "weights", "round the scores")
         return _places_by_value(list(_values(labels).values()))
+    if weights == "ordinal":
+        return _places_by_rank(uses)
     if weights is not None:
-        _require_grid(len(labels), "weights")
-    return _places_by_rank(uses) if weights == "ordinal" else range(len(labels))
+        _require_grid(len(labels), f"{weights} weights", "for measurements use interval weights")
+    return range(len(labels))
 
 
 def _places_by_value(values: list[Any]) -> list[int]:
@@ -1440,6 +1441,35 @@ def _places_by_rank(uses: list[int]) -> list[int]:
     return places
 
 
+def _sum(terms: Collection[_Count]) -> _Count:
+    """Return a sum that is whole if its terms are, and is otherwise rounded only once."""
+    total = sum(terms)
+    return math.fsum(terms) if isinstance(total, float) else total
+
+
+def _sum_of_products(totals: Iterable[_Count], values: Iterable[_Count]) -> _Count:
+    """Return the sum of each total times its value."""
+    return _sum(list(map(mul, totals, values)))
+
+
+def _distance_sums(points: list[tuple[int, _Count]], power: int) -> list[_Count]:
+    """Return, for each place x among some (place y, total t), the sum of t * |x - y| ** power.
+
+    An even power needs no pass over the pairs. The sum of t * (x - y) ** 2 expands to x ** 2 times
+    the sum of t, less 2 * x times that of t * y, plus that of t * y ** 2: the totals' moments.
+
+    >>> _distance_sums([(0, 2), (3, 1)], power=1), _distance_sums([(0, 2), (3, 1)], power=2)
+    ([3, 6], [9, 18])
+    """
+    if power == 1:
+        return [_sum([t * abs(x - y) for y, t in points]) for x, _ in points]
+    sums = [0] * len(points)
+    for k in range(power + 1):  # by Horner's rule, from the highest power of x
+        factor = math.comb(power, k) * _sum([t * (-y) ** k for y, t in points])
+        sums = [so_far * x + factor for so_far, (x, _) in zip(sums, points)]
+    return sums
+
+
 class _Credit:
     """What two ratings earn, by the distance between their labels' `places`: from 0 to `full`.
 
@@ -1452,6 +1482,7 @@ class _Credit:
 
     def __init__(self, weights: str | None, places: Sequence[int]) -> None:
         self.places = places
+        self.by_position = weights not in ("interval", "ordinal")
         self.power = 0 if weights is None else _POWERS[weights]
         self.full: int = (max(places) - min(places)) ** self.power
 
@@ -1464,11 +1495,23 @@ class _Credit:
         distance = self.distance(row, col)
         return self.full - int(distance**self.power) if distance else self.full
 
-    def among(self, positions: Collection[int]) -> Iterator[tuple[int, int, int]]:
-        """Yield (row, col, credit) for the pairs that can earn any: unweighted, the diagonal."""
-        for row in positions:
-            for col in positions if self.power else [row]:
-                yield row, col, self.between(row, col)
+    def against(self, totals: Mapping[int, _Count], squared: bool = False) -> list[_Count]:
+        """Return what each label in `totals` earns against all the ratings that those count.
+
+        Each credit may be `squared` first.
+
+        >>> _Credit("quadratic", places=[0, 1, 2, 3]).against({0: 2, 2: 1})  # 9+9+5 and 5+5+9
+        [23, 19]
+        """
+        if self.power == 0:
+            return list(totals.values())
+        points = [(self.places[position], total) for position, total in totals.items()]
+        most = self.full * _sum(totals.values())
+        lost = _distance_sums(points, self.power)
+        if not squared:
+            return [most - loss for loss in lost]
+        squares = _distance_sums(points, 2 * self.power)
+        return [self.full * (most - 2 * loss) + square for loss, square in zip(lost, squares)]
 
     def earned(self, table: _Table) -> _Count:
         """Return the credit of all the items in a table."""
@@ -1527,12 +1570,17 @@ def _cohen(table: _Table, credit: _Credit) -> tuple[float, float, float]:
     """Return (kappa, observed, expected), where by chance each rater keeps their own rates."""
     if table.size == 2:  # the first label's figures, so that a tie is not rounded a third way
         return _kappa_of_two_by_two(*[table.count(*cell) for cell in _TWO_BY_TWO])
-    by_chance = math.fsum(
-        # Term for term scikit-learn's expected count, which is the transpose of the obvious
-        # one. Symmetric weights cannot tell the two apart, but others could: leave it so.
-        points * (table.col_sums[row] * table.row_sums[col] / table.total)
-        for row, col, points in credit.among(range(table.size))
-    )
+    if credit.by_position:
+        by_chance = math.fsum(
+            # Term for term scikit-learn's expected count, which is the transpose of the obvious
+            # one. Symmetric weights cannot tell the two apart, but others could: leave it so.
+            credit.between(row, col) * (table.col_sums[row] * table.row_sums[col] / table.total)
+            for row in range(table.size)
+            for col in (range(table.size) if credit.power else [row])
+        )
+    else:
+        row_credit = credit.against(dict(enumerate(table.col_sums)))
+        by_chance = _sum_of_products(table.row_sums, row_credit) / table.total
     most = credit.full * table.total
     observed, expected = credit.earned(table) / most, by_chance / most
     return _beyond_chance(observed, expected), observed, expected
@@ -1545,13 +1593,10 @@ def _cohen_errors(table: _Table, credit: _Credit) -> tuple[float, float]:
     which floating point could not tell apart.
     """
     n, row_sums, col_sums = table.total, table.row_sums, table.col_sums
-    row_credit, col_credit = [0] * table.size, [0] * table.size  # against the other's totals
-    chance_squares = 0
-    for row, col, points in credit.among(range(table.size)):
-        row_credit[row] += col_sums[col] * points
-        col_credit[col] += row_sums[row] * points
-        chance_squares += row_sums[row] * col_sums[col] * points**2
-    chance = sum(total * points for total, points in zip(row_sums, row_credit))
+    rows, cols = dict(enumerate(row_sums)), dict(enumerate(col_sums))
+    row_credit, col_credit = credit.against(cols), credit.against(rows)
+    chance = _sum_of_products(row_sums, row_credit)
+    chance_squares = _sum_of_products(row_sums, credit.against(cols, squared=True))
     missed = n * credit.full - credit.earned(table)  # 1 - observed, scaled
     room = n**2 * credit.full - chance  # 1 - expected, scaled
 
@@ -1575,7 +1620,7 @@ def _discord(mix: _Mix, credit: _Credit) -> float:
     0.5
     """
     times, ratings = dict(mix), _ratings_in(mix)
-    earned = sum(points * times[row] * times[col] for row, col, points in credit.among(times))
+    earned: int = _sum_of_products(times.values(), credit.against(times))
     # A rating paired with itself is in both terms, and cancels.
     return (credit.full * ratings**2 - earned) / (credit.full * ratings * (ratings - 1))
 
@@ -1588,13 +1633,9 @@ def _chance_discord(shares: list[float], credit: _Credit, coefficient: str) -> l
     one label dominates.
     """
     size = len(shares)
-    pairs = credit.among(range(size))
     if coefficient in ("fleiss", "alpha"):
-        discord = [1.0] * size
-        for row, col, points in pairs:
-            discord[row] -= shares[col] * points / credit.full
-        return discord
-    all_credit = sum(points for _, _, points in pairs) / credit.full
+        return [1 - earned / credit.full for earned in credit.against(dict(enumerate(shares)))]
+    all_credit = sum(credit.against(dict.fromkeys(range(size), 1))) / credit.full
     if coefficient == "pabak":
         return [1 - all_credit / size**2] * size
     return [1 - all_credit * (1 - share) / (size * (size - 1)) for share in shares]
@@ -1619,7 +1660,7 @@ def _pooled(mixes: _Mixes, credit: _Credit, coefficient: str) -> tuple[float, fl
         for position, times in mix:
             shares[position] += times * per_rating
     chance_of = _chance_discord(shares, credit, coefficient)
-    by_chance = math.fsum(share * chance for share, chance in zip(shares, chance_of))
+    by_chance = _sum_of_products(shares, chance_of)
     observed, expected = 1 - seen, 1 - by_chance
     if alpha:
         # 1 - Do / De, with the correction moved from De to Do. Keep it so, for the last digit.
@@ -1805,7 +1846,8 @@ def _label_notices(uses: _Uses, weights: str | None, from_file: bool) -> Iterato
     labels = sorted(total, key=str)
     likeness = _likeness if weights in ("interval", "ordinal") else _likeness_when_rounded
     yield from _look_alike_notice(labels, "labels", likeness, has_flags=from_file)
-    if weights == "interval":  # measurements need not recur, and 1e-05 is no stray word
+    # Measurements need not recur, and 1e-05 is no stray word.
+    if weights == "interval" or (weights == "ordinal" and _are_measurements(labels)):
         plain = {label: total[label] for label in _numbers_among(labels)}
         yield from _no_rating_notice(plain, from_file)
         yield from _thousands_notice(labels)
@@ -1834,14 +1876,19 @@ def _uneven_notice(order: list[_Label], weights: str | None) -> Iterator[str]:
             )
 
 
-def _measurements_notice(labels: list[_Label]) -> Iterator[str]:
-    """More than 12 labels that are all numbers, some with a fraction, are measurements.
+def _are_measurements(labels: Collection[_Label]) -> bool:
+    """Whether there are more than 12 labels, which are all numbers, and some with a fraction.
 
-    >>> any(_measurements_notice([n / 2 for n in range(13)])), any(_measurements_notice(range(13)))
+    >>> _are_measurements([n / 2 for n in range(13)]), _are_measurements(range(13))
     (True, False)
     """
     many_numbers = len(labels) > 12 and all(_value(label) is not None for label in labels)
-    if many_numbers and any(value != value.to_integral_value() for value in map(_value, labels)):
+    return many_numbers and any(value != value.to_integral_value() for value in map(_value, labels))
+
+
+def _measurements_notice(labels: list[_Label]) -> Iterator[str]:
+    """Say if measurements are scored as categories."""
+    if _are_measurements(labels):
         yield (
             f"the {len(labels):,} labels look like measurements, but a near miss earns nothing; "
             "--weights interval gives it credit"

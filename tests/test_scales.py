@@ -87,10 +87,6 @@ class Interval(FileCase):
         with self.refuses("order of the labels"):
             agreement(*relabelled("1", "2", "1E3"), weights="quadratic")
 
-    def test_too_many_labels(self):
-        with self.refuses("limit is 1,000.*round the scores"):
-            agreement(range(1001), range(1001), weights="interval")
-
     def test_a_comma_may_set_off_thousands(self):
         result = agreement(*relabelled("1,1", "1,200", "1,5"), weights="interval")
         self.assertAlmostEqual(result.kappa, COHEN)
