@@ -317,7 +317,7 @@ class Agreement:
     def by_pair(self) -> dict[tuple[str, ...], Agreement]:
         """Cohen's kappa, or ordinal alpha, for each two raters who share an item, by name."""
         pairs = _pairs(self._study)
-        if self.weights in ("interval", "ordinal"):  # unused labels would only blur and slow a pair
+        if self.weights in _FOR_MEASUREMENTS:  # unused labels would only blur and slow a pair
             pairs = map(_without_unused_labels, pairs)
         return {tuple(pair.raters): Agreement(pair, self.weights) for pair in pairs}
 
@@ -325,20 +325,35 @@ class Agreement:
     def matrix(self) -> list[list[int]]:
         """The confusion matrix. Rows are the first rater, columns the second."""
         _require_grid(self._table.size, "a confusion matrix")
-        positions = range(self._table.size)
-        return [[self._table.count(row, col) for col in positions] for row in positions]
+        matrix = [[0] * self._table.size for _ in range(self._table.size)]
+        for (row, col), count in self._table.cells.items():
+            matrix[row][col] = count
+        return matrix
 
     def to_dict(
         self, confidence: float = _DEFAULT_CONFIDENCE, interval_method: str = _DEFAULT_METHOD
     ) -> dict[str, Any]:
         """Return every figure in plain types that strict JSON can hold. Undefined is None."""
+        return self._facts(confidence, interval_method, for_report=False)
+
+    def _facts(
+        self,
+        confidence: float = _DEFAULT_CONFIDENCE,
+        interval_method: str = _DEFAULT_METHOD,
+        for_report: bool = True,
+    ) -> dict[str, Any]:
+        """Return `to_dict`. A report leaves out what is too long to read, and slow to work out:
+        a large matrix, and a row for each of many measured values.
+        """
         labels, two = self._study.labels, len(self.raters) == 2
+        too_long = for_report and len(labels) > _MAX_REPORTED_LABELS
         by_category = {}
-        for position, (label, name) in enumerate(zip(labels, _label_names(labels))):
-            by_category[name] = self.by_category[label]._to_dict(confidence, interval_method)
-            by_category[name]["counts"] = self._table.two_by_two(position) if two else None
+        if not (too_long and self.weights in _FOR_MEASUREMENTS):
+            for position, (label, name) in enumerate(zip(labels, _label_names(labels))):
+                by_category[name] = self.by_category[label]._to_dict(confidence, interval_method)
+                by_category[name]["counts"] = self._table.two_by_two(position) if two else None
         matrix = None
-        if two and len(labels) <= _MAX_GRID_LABELS:
+        if two and len(labels) <= _MAX_GRID_LABELS and not too_long:
             matrix = [list(row) for row in self.matrix]
         return {
             "n": self.n,
@@ -368,11 +383,11 @@ class Agreement:
 
     def __repr__(self) -> str:
         """Return the report, and then the notices, since Python shows a warning only once."""
-        return "\n".join([*_report(self.to_dict()), *_notice_lines(self.notices)])
+        return "\n".join([*_report(self._facts()), *_notice_lines(self.notices)])
 
     def _repr_html_(self) -> str:
         """Return the report as a notebook shows it."""
-        return _html(self.to_dict())
+        return _html(self._facts())
 
 
 class Estimate:
@@ -658,6 +673,7 @@ _MAX_COMBINATIONS = 1_000_000  # of those spellings
 _MAX_GATHERED_RATINGS = 5_000_000  # where they must be held, to be matched by item
 _MAX_PARTS = 10_000  # variables times groups
 _MAX_GRID_LABELS = 1_000  # where every pair of labels takes time or room
+_MAX_REPORTED_LABELS = 12  # where the report shows the matrix, or each measured value
 _MAX_PAIRED_RATERS = 12  # where every pair of raters is shown
 
 _NO_ITEMS = "no item has two ratings"
@@ -1387,6 +1403,7 @@ _COEFFICIENTS = {
 }
 _CHANCE_BY_SCALE = ("ac1", "pabak")  # their chance draws on every label, used or not
 _POWERS = {"linear": 1, "quadratic": 2, "interval": 2, "ordinal": 2}  # of two places' distance
+_FOR_MEASUREMENTS = ("interval", "ordinal")  # the weights that take any number of labels
 _VALUE_DIGITS = 30  # to which a value is placed within the range of them all
 _INTERVAL_METHODS = ("wald", "add-one")
 _SMALL_COUNT = 5
@@ -1482,7 +1499,7 @@ class _Credit:
 
     def __init__(self, weights: str | None, places: Sequence[int]) -> None:
         self.places = places
-        self.by_position = weights not in ("interval", "ordinal")
+        self.by_position = weights not in _FOR_MEASUREMENTS
         self.power = 0 if weights is None else _POWERS[weights]
         self.full: int = (max(places) - min(places)) ** self.power
 
@@ -1844,7 +1861,7 @@ def _label_notices(uses: _Uses, weights: str | None, from_file: bool) -> Iterato
     for own in uses.values():
         total.update(own)
     labels = sorted(total, key=str)
-    likeness = _likeness if weights in ("interval", "ordinal") else _likeness_when_rounded
+    likeness = _likeness if weights in _FOR_MEASUREMENTS else _likeness_when_rounded
     yield from _look_alike_notice(labels, "labels", likeness, has_flags=from_file)
     # Measurements need not recur, and 1e-05 is no stray word.
     if weights == "interval" or (weights == "ordinal" and _are_measurements(labels)):
@@ -3748,12 +3765,11 @@ def _scored_items(kept: list[_Kept], label_of: dict[str, str], study: _Study) ->
 # In: an Agreement, or the facts from its to_dict. Out: lines of text, CSV or HTML, in which the
 # user's text stays text. It knows nothing of files, arithmetic or private attributes.
 
-_Facts = dict[str, Any]  # what Agreement.to_dict returns
+_Facts = dict[str, Any]  # what Agreement.to_dict returns, less what is too long for a report
 
 _CONTROL = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"  # with line and direction controls
 _BEFORE_A_FORMULA = '(^|;)(?=[ "]*[-=+@\\uff0d\\uff1d\\uff0b\\uff20])'  # in full width too
 _REPORT_COLUMNS = 80
-_REPORT_MATRIX_LABELS = 12
 _MATRIX_TITLE = "Confusion matrix: rows are the first rater, columns the second"
 _BANDS = {-0.01: "poor", 0.2: "slight", 0.4: "fair", 0.6: "moderate", 0.8: "substantial"}  # up to
 
@@ -3895,7 +3911,9 @@ def _category_table(facts: _Facts) -> Iterator[str]:
 
 def _findings(facts: _Facts) -> Iterator[str]:
     """Yield the report without its matrix. More than two raters have their pairs instead."""
-    yield from [*_summary(facts), "", *_category_table(facts)]
+    yield from _summary(facts)
+    if facts["by_category"]:
+        yield from ["", *_category_table(facts)]
     pairs = facts["by_pair"] if len(facts["raters"]) > 2 and facts["by_pair"] else []
     title = "Ordinal alpha" if facts["weights"] == "ordinal" else "Cohen's kappa"
     rows = [["Pair", "Items", title, f"{_interval_title(facts)} "]]
@@ -3911,11 +3929,6 @@ def _findings(facts: _Facts) -> Iterator[str]:
         yield "* Unreliable on such small counts; use --interval-method add-one"
 
 
-def _shows_matrix(facts: _Facts) -> bool:
-    """Whether there is a matrix, and it is small enough to read."""
-    return facts["matrix"] is not None and len(facts["matrix"]) <= _REPORT_MATRIX_LABELS
-
-
 def _matrix_rows(facts: _Facts, heads: list[str], sides: list[str]) -> list[list[Any]]:
     """Return the matrix, with names and totals around it."""
     body = [[*row, sum(row)] for row in facts["matrix"]]
@@ -3926,7 +3939,7 @@ def _matrix_rows(facts: _Facts, heads: list[str], sides: list[str]) -> list[list
 def _report(facts: _Facts) -> Iterator[str]:
     """Yield the report for a terminal. Where labels make the matrix too wide, they are numbered."""
     yield from _findings(facts)
-    if _shows_matrix(facts):
+    if facts["matrix"]:
         names = list(facts["by_category"])
         lines = list(_aligned(_matrix_rows(facts, names, names)))
         if _screen_width(lines[0]) > _REPORT_COLUMNS and max(map(len, names)) > 3:
@@ -3946,7 +3959,7 @@ def _html(facts: _Facts) -> str:
     from html import escape
 
     parts = ["<pre>" + escape("\n".join(_findings(facts))) + "</pre>"]
-    if _shows_matrix(facts):
+    if facts["matrix"]:
         names, most = list(facts["by_category"]), max(map(max, facts["matrix"]))
         parts.append(f'<p>{_MATRIX_TITLE}</p><table style="border-collapse:collapse">')
         for i, row in enumerate(_matrix_rows(facts, names, names)):
@@ -4176,7 +4189,7 @@ def _plain_output(
         heads = ["first", "second"] if shape == "columns" else result.raters
         return _csv_lines(_disagreement_rows(items, result.raters, heads))
     if args.json or args.report or args.confidence or args.interval_method:
-        facts = result.to_dict(*_interval_choices(args))
+        facts = result._facts(*_interval_choices(args), for_report=not args.json)
         return _json_lines(facts) if args.json else _report(facts)
     order = sorted(result.labels) if args.labels is None else result.labels
     raters = shape != "columns" or args.coefficient
@@ -4194,7 +4207,7 @@ def _output(args: Any, shape: str, parts: list[_Part]) -> Iterable[str]:
             return _plain_output(args, shape, part.result, part.items)
         with _naming(part.name):
             if args.json or args.report:
-                facts = part.result.to_dict(*_interval_choices(args))
+                facts = part.result._facts(*_interval_choices(args), for_report=not args.json)
                 records.append({"variable": part.variable, "group": part.group, **facts})
             else:
                 records.append(_part_row(part, part.result, *_interval_choices(args)))

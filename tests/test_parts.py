@@ -154,6 +154,15 @@ class Table(Parts):
             reports.append(f"=== {site} ===\n{alone}")
         self.assertEqual(self.by_site(in_groups(tables), "--report")[1], "\n".join(reports))
 
+    def test_only_the_report_leaves_out_many_measured_values(self):
+        path = self.file("site,a,b\n" + "".join(f"N,{n}.5,{n}.5\n" for n in range(13)))
+        for split in ([], ["--by", "site"]):
+            flags = [path, "--columns", "a,b", "--weights", "interval", *split]
+            self.assertNotRegex(run(*flags, "--report")[1], "Category|matrix")
+            printed = json.loads(run(*flags, "--json")[1])
+            (facts,) = printed if split else [printed]
+            self.assertEqual((len(facts["by_category"]), len(facts["matrix"])), (13, 13))
+
     def test_the_gate_holds_for_every_part_and_names_the_first_few(self):
         tables = {"good": [[9, 1], [1, 9]], **{site: [[20, 5], [10, 15]] for site in "ABCDE"}}
         self.assertEqual(self.by_site(in_groups(tables), "--min-kappa", 0.4)[::2], (0, ""))

@@ -66,6 +66,19 @@ class Report(Case):
         thirteen = agreement(labels, labels)
         self.assertNotIn("matrix", repr(thirteen) + thirteen._repr_html_())
 
+    def test_measured_values_have_rows_only_up_to_twelve(self):
+        for weights, labels, shown in [
+            ("interval", 12, True),
+            ("interval", 13, False),
+            ("ordinal", 13, False),
+            ("quadratic", 13, True),
+        ]:
+            result = agreement(*[range(labels, 0, -1)] * 3, weights=weights)
+            for report in (repr(result), result._repr_html_()):
+                self.assertEqual("Categor" in report, shown)
+                self.assertIn("rater 1 and rater 2", report)
+            self.assertEqual(len(result.to_dict()["by_category"]), labels)
+
     def test_wide_characters_stay_aligned(self):
         lines = repr(agreement(["\u732b", "ab"], ["\u732b", "ab"])).splitlines()
         self.assertEqual(lines[-3:-1], ["ab      1   0      1", "\u732b      0   1      1"])
