@@ -172,7 +172,7 @@ def read_csv_data(
         keep_blank=keep_blank,
         ignore_case=ignore_case,
     )
-    (raw,) = _read(options, keep=lambda ratings: True).values()
+    (raw,) = _read(options, surveys={}, keep=lambda ratings: True).values()
     study, items = _study_of_raw(raw, options, labels=None, weights=None)
     _warn(study.notices)
     return [(item.ratings[0], item.ratings[1]) for item in items]
@@ -244,7 +244,7 @@ def read_agreement(
         keep_blank=keep_blank,
         ignore_case=ignore_case,
     )
-    (raw,) = _read(options).values()
+    (raw,) = _read(options, surveys={}).values()
     study, _ = _study_of_raw(raw, options, labels, weights)
     result = Agreement(study, weights, coefficient)
     _warn(result.notices)
@@ -600,10 +600,10 @@ def _score_parts(
     keep: _Keep | None,
 ) -> list[_Part]:
     """Read the files once for each variable, and score each group as if it were all there is."""
-    parts = []
+    parts, surveys = [], _surveys(options)
     for variable in options.variables:
         with _naming(variable):
-            raws = _read(_for_variable(options, variable), keep)
+            raws = _read(_for_variable(options, variable), surveys, keep)
         _require_parts(len(options.variables) * len(raws))
         for cells, raw in raws.items():
             group = ", ".join(cells) or None
@@ -2504,7 +2504,8 @@ def _scales_notice(variables: list[str | None]) -> Iterator[str]:
 # In: options, which name the files. Out: each group's counts of ratings as they are spelled, and
 # the label of each spelling. It knows nothing of statistics, and leaves notices to Checks.
 #
-#     text -> blocks -> sample -> layout      every guess is made here, once
+#     text -> blocks -> sample -> survey      the same for every variable
+#                       survey -> layout      with the survey, every guess is made here, once
 #             blocks -> rows -> counts        by raw spelling; or gathered by item, then counted
 #                               clean         from spellings to labels
 #
@@ -2588,6 +2589,15 @@ class _Sample(NamedTuple):
     delimiter: str
     rows: list[_Row]
     fault: KappaError | None
+
+
+class _Survey(NamedTuple):
+    """What the start of a file shows, whichever of its columns are chosen."""
+
+    delimiter: str
+    rows: list[_Row]  # the sample's
+    usual: int  # cells in the usual row, which may be padded or short
+    width: int  # how many of those are the table's
 
 
 class _Columns(NamedTuple):
@@ -2750,8 +2760,6 @@ def _variables(each: str | None, options: _Options) -> Sequence[str | None]:
             "--each needs a * in the chosen columns, "
             'as in --columns "*_ann,*_bob" --each topic,tone'
         )
-    if None in options.paths:
-        raise KappaError("--each reads the file once for each name; save standard input to a file")
     return _names_given(each, "each")
 
 
@@ -3184,8 +3192,8 @@ def _plain_width(shape: str) -> int:
     return 2 if shape == "join" else 3
 
 
-def _measure(sample: _Sample, shape: str) -> tuple[int, int]:
-    """Return how many cells the usual row has, and how many of those are the table's."""
+def _measure(sample: _Sample, shape: str) -> _Survey:
+    """Return the best sample with its measure, or refuse it if it holds no table."""
     if sample.fault:
         raise sample.fault
     if not sample.rows:
@@ -3194,7 +3202,8 @@ def _measure(sample: _Sample, shape: str) -> tuple[int, int]:
     if not alike:
         raise KappaError(f"{_NO_ITEMS}: no row has two filled cells; is --delimiter needed?")
     usual, filled = len(alike[0]), max(map(_extent, alike))
-    return usual, max(filled, min(usual, _plain_width(shape)))
+    width = max(filled, min(usual, _plain_width(shape)))
+    return _Survey(sample.delimiter, sample.rows, usual, width)
 
 
 def _name(text: str) -> str:
@@ -3253,7 +3262,11 @@ def _table_start(rows: list[_Row], width: int, names: set[str], header: bool | N
     >>> _table_start(rows, 2, set(), None), _table_start(rows, 2, {"a", "b"}, None)
     (1, 2)
     """
-    held = [len(names.intersection(map(_name, cells))) for _, cells in rows] if names else []
+    held = []
+    for _, cells in rows if names else []:
+        held.append(len(names.intersection(map(_name, cells))))
+        if held[-1] == len(names):
+            break
     if not any(held):
         return _below_the_titles(rows, width, header)
     start = held.index(max(held))
@@ -3347,26 +3360,29 @@ def _choose_columns(options: _Options, top: list[str], width: int, all_by_name: 
     return _Columns(identifier, ratings, group)
 
 
-def _refuse_unchosen(top: list[str], width: int, options: _Options) -> None:
-    """Refuse a wide file whose columns the user has not chosen, since those are never guessed."""
+def _fillable_width(
+    survey: _Survey, header: _Row | None, top: list[str], columns: _Columns, options: _Options
+) -> int:
+    """Return how many of a row's cells may be filled. A header may be wider than its table.
+
+    Refuse a wide file whose columns the user has not chosen, since those are never guessed.
+    """
+    width = max(survey.width, _extent(top)) if header else survey.width
     if options.choices is None and width > _plain_width(options.shape):
         flags = "--join ITEM,LABEL" if options.shape == "join" else _FLAGS_FOR_COLUMNS
         advice = f"choose by name or number: {flags}"
         raise KappaError(f"it has {width:,} columns: {_menu(top)}; {advice}")
+    if options.chosen:  # a column that is empty in the sample may be filled later
+        return max(width, survey.usual, columns.last + 1)
+    return width
 
 
-def _titles(sample: _Sample, top_line: int) -> list[str]:
-    """Return the text of each row above a table's top line."""
-    rows = [cells for line, cells in sample.rows if line < top_line]
-    return [sample.delimiter.join(cells[: _extent(cells)]) for cells in rows]
-
-
-def _lay_out(sample: _Sample, options: _Options) -> tuple[_Layout, _Head]:
-    """Measure a file's table, find its start, choose its columns, and find its header."""
-    usual, width = _measure(sample, options.shape)
+def _lay_out(survey: _Survey, options: _Options) -> tuple[_Layout, _Head]:
+    """Find the start of a file's table, choose its columns, and find its header."""
+    delimiter, rows, usual, width = survey
     names = _chosen_names(options)
-    start = _table_start(sample.rows, width, names, options.header)
-    above, table = sample.rows[:start], sample.rows[start:]
+    start = _table_start(rows, width, names, options.header)
+    above, table = rows[:start], rows[start:]
     _, first_cells = table[0]
     all_by_name = _numbers_are_names(options, first_cells, width)
     columns = _choose_columns(options, first_cells, width, all_by_name)
@@ -3376,20 +3392,16 @@ def _lay_out(sample: _Sample, options: _Options) -> tuple[_Layout, _Head]:
     else:
         header, verdict = _find_header(above, table, width, columns, options)
 
-    top_line, top_cells = header or table[0]
-    if header:
-        width = max(width, _extent(top_cells))
-    _refuse_unchosen(top_cells, width, options)
-    if options.choices or options.by:  # a column that is empty in the sample may be filled later
-        width = max(width, usual, columns.last + 1)
-
+    top_line, top_cells = top = header or table[0]
     first_line = top_line + 1 if header else top_line
     items = [(line, cells) for line, cells in table if line >= first_line]
     entries = [columns.entry(*row) for row in items]
     labels = {label for entry in entries for label in entry.ratings if label}
-    layout = _Layout(sample.delimiter, first_line, usual, width, columns, labels)
-    titles = _titles(sample, top_line)
-    namesakes = {} if all_by_name else _namesakes([(top_line, top_cells), *items], verdict, options)
+    fillable = _fillable_width(survey, header, top_cells, columns, options)
+    layout = _Layout(delimiter, first_line, usual, fillable, columns, labels)
+
+    titles = [delimiter.join(cells[: _extent(cells)]) for line, cells in rows if line < top_line]
+    namesakes = {} if all_by_name else _namesakes([top, *items], verdict, options)
     if not header:
         return layout, _Head(titles, None, entries, verdict, namesakes)
     second_header = len(entries) > 2 and _header_verdict(entries, options.ignore_case) == "header"
@@ -3412,12 +3424,13 @@ def _blank_cell_error(line: int, what: str) -> KappaError:
 class _Source:
     """A file that is laid out and ready to read, and what its rows have shown so far."""
 
-    def __init__(self, blocks: Iterator[_Block], options: _Options) -> None:
+    def __init__(self, blocks: Iterator[_Block], options: _Options, survey: _Survey | None) -> None:
         sampled: list[_Block] = []
-        self.options = options
-        self.layout, self.head = _lay_out(
-            _best_sample(sampled, blocks, options.delimiters), options
+        survey = survey or _measure(
+            _best_sample(sampled, blocks, options.delimiters), options.shape
         )
+        self.options = options
+        self.layout, self.head = _lay_out(survey, options)
         self.blocks: Iterator[_Block] = chain(sampled, blocks)
         self.doubts: dict[str, int] = {}  # with the first line that raised each
         self.spellings = {""}
@@ -3482,16 +3495,29 @@ class _Source:
             yield f"line {line}: {doubt}"
 
 
-def _read(options: _Options, keep: _Keep | None = None) -> dict[_Group, _Raw]:
+def _surveys(options: _Options) -> dict[_Path, _Survey]:
+    """Survey each file that is to be read for several variables, so that they share the work."""
+    surveys: dict[_Path, _Survey] = {}
+    for path in options.paths if len(options.variables) > 1 else []:
+        with _reading(path, options.encoding) as blocks:
+            if path is None or not os.path.isfile(path):
+                raise KappaError("--each must read it once for each name; save it to a file first")
+            surveys[path] = _measure(_best_sample([], blocks, options.delimiters), options.shape)
+    return surveys
+
+
+def _read(
+    options: _Options, surveys: Mapping[_Path, _Survey], keep: _Keep | None = None
+) -> dict[_Group, _Raw]:
     """Read files of any shape, and return one group or more, in order of appearance.
 
-    Hold on to the items whose raw ratings `keep` accepts.
+    Survey those that are not among the `surveys`. Keep the items whose raw ratings `keep` accepts.
     """
     if not options.side_by_side:
-        return _gather_files(options, keep)
+        return _gather_files(options, surveys, keep)
     (path,) = options.paths
     with _reading(path, options.encoding) as blocks:
-        return _count_file(_Source(blocks, options), keep)
+        return _count_file(_Source(blocks, options, surveys.get(path)), keep)
 
 
 # --- Count: one row per item ---
@@ -3699,7 +3725,9 @@ def _refuse_unmatched(groups: Collection[_Gathering], paths: Sequence[_Path]) ->
     raise KappaError(_about(paths, _NO_ITEMS + advice))
 
 
-def _gather_files(options: _Options, keep: _Keep | None) -> dict[_Group, _Raw]:
+def _gather_files(
+    options: _Options, surveys: Mapping[_Path, _Survey], keep: _Keep | None
+) -> dict[_Group, _Raw]:
     """Bring each item's ratings together by its group and identifier, and count them."""
     paths, file_raters = options.paths, _file_raters(options.paths)
     groups: dict[_Group, _Gathering] = defaultdict(_Gathering)
@@ -3707,7 +3735,7 @@ def _gather_files(options: _Options, keep: _Keep | None) -> dict[_Group, _Raw]:
     numbers = itertools.count(1)
     for path, file_rater in zip(paths, file_raters):
         with _reading(path, options.encoding) as blocks:
-            source = _Source(blocks, options)
+            source = _Source(blocks, options, surveys.get(path))
             repeats = _gather_file(source, file_rater, groups, numbers)
         for notice in [*source.notices(), *_repeat_notice(repeats)]:
             files_with[notice].append(path)

@@ -20,6 +20,7 @@ class Memory(FileCase):
             ("{i:0100},{a},{b}\n", []),
             ('"{i:0100}, quoted",{a},{b}\n', []),
             ("{i:0100},{a},{b},{a},note\n", ["--raters", "2,3,4"]),
+            ("{i:0100},{a},{b},{a}\n", ["--columns", "2,*", "--each", "3,4"]),
         ]:
             with self.subTest(template):
                 # The longer file has 4 MB more text. The collector moves a peak by up to 0.6 MB.

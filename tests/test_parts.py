@@ -2,14 +2,17 @@
 
 import csv
 import json
+import os
 import random
 import re
+import unittest
 from unittest import mock
 
 import kappa
 from tests.support import FileCase, expand, rows, run
 
 RATERS = ("Ann", "Bob", "Cy")
+SPLIT = ["--each", "topic,tone", "--by", "site"]
 HEADINGS = "n,raters,coefficient,kappa,low,high,small_counts,exact_agreement"
 
 
@@ -75,8 +78,7 @@ class APartIsAWholeStudy(FileCase):
         for shape in (self.two_columns, self.side_by_side, self.long, self.joined) * 4:
             items = self.study(rng)
             flags = rng.choice([[], ["--keep-blank"], ["--coefficient", "ac1"], ["--missing", "a"]])
-            split = ["--each", "topic,tone", "--by", "site"]
-            parts = json.loads(run(*shape(items, variables), *split, *flags, "--json")[1])
+            parts = json.loads(run(*shape(items, variables), *SPLIT, *flags, "--json")[1])
             sites = dict.fromkeys(site for _, site, _ in items)
             names = [(part.pop("variable"), part.pop("group")) for part in parts]
             self.assertEqual(names, [(variable, site) for variable in variables for site in sites])
@@ -86,6 +88,13 @@ class APartIsAWholeStudy(FileCase):
                 del part["notices"], alone["notices"]  # their line numbers differ
                 with self.subTest(shape.__name__, flags=flags, variable=variable, site=site):
                     self.assertEqual(part, alone)
+
+    def test_a_file_is_sampled_once_for_all_its_variables(self):
+        items = self.study(random.Random(18))
+        for shape, files in [(self.side_by_side, 1), (self.long, 1), (self.joined, 3)]:
+            with mock.patch.object(kappa, "_best_sample", wraps=kappa._best_sample) as sample:
+                self.assertEqual(run(*shape(items, ["topic", "tone"]), *SPLIT)[0], 0)
+            self.assertEqual(sample.call_count, files)
 
     def test_groups_in_a_file_of_many_blocks(self):
         tables = {"N": [[8000, 2000], [4000, 6000]], "S": [[9000, 1000], [1000, 9000]]}
@@ -262,7 +271,7 @@ class Errors(Parts):
         path = self.file(in_groups({"N": [[2, 1], [1, 2]]}))
         for arguments, cause in [
             ([path, "--columns", "a,b", "--each", "x"], r"needs a \*"),
-            (["-", "--columns", "a,*", "--each", "b"], "standard input"),
+            (["-", "--columns", "a,*", "--each", "b,c"], "standard input: .*save it to a file"),
             ([path, "--columns", "a,*", "--each", "b,b"], "different names"),
             ([path, "--columns", "a,*", "--each", "b,c"], "c: .*column 'c' does not exist"),
             ([path, "--columns", "a,b", "--by", "b"], "--by names a column of ratings"),
@@ -270,6 +279,18 @@ class Errors(Parts):
         ]:
             with self.subTest(arguments):
                 self.assert_error(run(*arguments), cause)
+
+    @unittest.skipUnless(os.path.isdir("/dev/fd"), "needs a path for a pipe")
+    def test_a_pipe_serves_one_variable_and_no_more(self):
+        def piped(each):
+            reader, writer = os.pipe()
+            self.addCleanup(os.close, reader)
+            os.write(writer, b"a,b,c\ny,y,y\nn,n,y\n")
+            os.close(writer)
+            return run(f"/dev/fd/{reader}", "--columns", "a,*", "--each", each)
+
+        self.assertIn("\nb,2,2,cohen,1.000,", piped("b")[1])
+        self.assert_error(piped("b,c"), "once for each name; save it to a file")
 
     def test_an_error_in_one_part_names_it(self):
         content = in_groups({"N": [[2, 1], [1, 2]]}) + "P8,S,x,y\nP9,S,z,z\n"
