@@ -3460,11 +3460,17 @@ class _Source:
         if not self.spellings.issuperset(ratings):
             self.spellings.update(ratings)
             self.novel_rows.append(row)
-        if len(self.spellings) - 1 > _MAX_LABELS or combinations > _MAX_COMBINATIONS:
-            line, _ = row
+        line, _ = row
+        if len(self.spellings) - 1 > _MAX_LABELS:
             raise KappaError(
-                f"line {line}: over {_MAX_LABELS:,} labels or {_MAX_COMBINATIONS:,} distinct "
-                "combinations of them; if a column holds identifiers or free text, choose others"
+                f"line {line}: over {_MAX_LABELS:,} labels; round measurements, "
+                "and if a column holds identifiers or free text, choose others"
+            )
+        if combinations > _MAX_COMBINATIONS:
+            raise KappaError(
+                f"line {line}: over {_MAX_COMBINATIONS:,} distinct combinations of labels, counted "
+                "anew in each group; score fewer groups at a time, if there are any, round "
+                "measurements, and if a column holds identifiers or free text, choose others"
             )
 
     def group_of(self, row: _Row, ratings: Sequence[str]) -> _Group | None:
@@ -3591,7 +3597,7 @@ def _count_file(source: _Source, keep: _Keep | None) -> dict[_Group, _Raw]:
     layout, columns, raters = source.layout, source.layout.columns, _column_raters(source)
     key_columns, rated_from = [*columns.group, *columns.ratings], len(columns.group)
     seen: dict[tuple[str, ...], _Seen] = {}
-    kept: list[_Kept] = []
+    kept: dict[_Group | None, list[_Kept]] = defaultdict(list)
     blocks = source.blocks
     ends_in_key = key_columns == list(range(1, layout.usual))
     if ends_in_key and layout.delimiter != " " and not keep:  # spaces come in runs
@@ -3606,11 +3612,12 @@ def _count_file(source: _Source, keep: _Keep | None) -> dict[_Group, _Raw]:
             ratings = key[rated_from:]
             seen[_shared(key)] = _Seen(line, source.group_of(row, ratings))
             source.note(ratings, row, len(seen))
-        if keep and keep(key):  # never with groups, so the key is the ratings
-            kept.append(_Kept(line, columns.identifier_in(cells), raters, _shared(key)))
+        if keep and keep(ratings := key[rated_from:]):
+            item = _Kept(line, columns.identifier_in(cells), raters, _shared(ratings))
+            kept[seen[key].group].append(item)
 
     notices = list(source.notices())
-    raws = {group: _Raw(raters, {}, {}, kept, notices) for group in source.groups or [()]}
+    raws = {group: _Raw(raters, {}, {}, kept[group], notices) for group in source.groups or [()]}
     for key, each in seen.items():
         if each.group is not None:
             raws[each.group].add((raters, key[rated_from:]), each.count, each.line)

@@ -305,6 +305,12 @@ class Errors(Parts):
         for shape in (["--columns", "a,b"], ["--long", "id,a,b"], [other, "--join", "id,b"]):
             self.assert_error(run(path, *shape, "--by", "site"), "line 3: .*blank group")
 
+    def test_groups_count_towards_the_limit_on_combinations(self):
+        content = in_groups({site: [[1, 1], [1, 1]] for site in "NS"})
+        with mock.patch.object(kappa, "_MAX_COMBINATIONS", 7):
+            self.assertEqual(run(self.file(content), "--columns", "a,b")[0], 0)
+            self.assert_error(self.by_site(content), "line 9: over 7 .*fewer groups")
+
     def test_too_many_parts(self):
         content = in_groups({site: [[1]] for site in range(10_001)})
         self.assert_error(self.by_site(content), "over 10,000 parts")
