@@ -2880,7 +2880,7 @@ def _cut(blocks: Iterable[_Block], delimiter: str) -> Iterator[tuple[int, list[s
     try:
         for cells in reader:
             before, done = done, reader.line_num
-            if "".join(cells).strip():
+            if any(map(str.strip, cells)):
                 yield origin + before, cells, done - before > 1
     except csv.Error:
         problem = f"a cell has over {_MAX_CHARACTERS:,} characters; look for an unclosed quote"
@@ -2889,7 +2889,7 @@ def _cut(blocks: Iterable[_Block], delimiter: str) -> Iterator[tuple[int, list[s
 
 def _padded(cells: list[str], width: int) -> list[str]:
     """Return a row's cells, with blanks for those that it lacks."""
-    return cells + [""] * (width - len(cells))
+    return cells if len(cells) >= width else cells + [""] * (width - len(cells))
 
 
 def _refuse_extra_cells(line: int, cells: list[str], layout: _Layout) -> None:

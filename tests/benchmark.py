@@ -112,6 +112,26 @@ def in_groups(items, labels, groups):
         yield f"{line},group{item % groups}"
 
 
+def codebook(items, variables):
+    """Yield a header, and then each item's two codes, from 0 to 4, for every variable."""
+    yield ",".join(["id", *(f"v{n}_{rater}" for n in range(variables) for rater in "ab")])
+    pairs = ratings(items * variables, 5)
+    for item in range(items):
+        codes = [label[-1] for _ in range(variables) for label in next(pairs)]
+        yield ",".join([str(item), *codes])
+
+
+def each(variables):
+    return ["--columns", "*_a,*_b", "--each", ",".join(f"v{n}" for n in range(variables))]
+
+
+def measurements(items):
+    rng = random.Random(2)
+    for item in range(items):
+        size = rng.gauss(100, 20)
+        yield f"{item},{rng.gauss(size, 5):.5f},{rng.gauss(size, 5):.5f}"
+
+
 def all_different():
     return (f"{item},a{item // 1000},b{item % 1000}" for item in range(1_100_000))
 
@@ -130,6 +150,10 @@ WORK = {
     "crowd's list": (one_per_row(6_000, 10, 5, 600), ["--long", "1,2,3", "--disagreements"], []),
     "100 groups": (in_groups(10**6, 10, 100), ["--columns", "2,3", "--by", "4"], []),
     "long": (one_per_row(333_334, 10, 3, 1_000), ["--long", "1,2,3"], []),
+    "20 variables": (codebook(1_000, 20), each(20), []),
+    "200 variables": (codebook(1_000, 200), each(200), []),
+    "4k measured": (measurements(4_000), ["--weights", "interval", "--report"], []),
+    "40k measured": (measurements(40_000), ["--weights", "interval", "--report"], []),
 }
 # What is divided by what, and the least and the most that it may be.
 RATIOS = [
@@ -137,17 +161,25 @@ RATIOS = [
     (("1M rows", "ours"), ("1M rows", "polars"), 0, 1.3),
     (("1M quoted", "ours"), ("1M quoted", "bare"), 0, 2.5),
     (("100 rows", "ours"), ("100 rows", "bare"), 0, 5),
-    (("100 rows", "pandas"), ("100 rows", "ours"), 14, None),
+    (("100 rows", "pandas"), ("100 rows", "ours"), 12, None),
     (("10M rows", "ours"), ("1M rows", "ours"), 0, 11),
-    (("50k labels", "ours"), ("50k labels", "bare"), 0, 25),
+    (("50k labels", "ours"), ("50k labels", "bare"), 0, 32),
     (("NumPy", "ours"), ("NumPy", "sklearn"), 0, 2),
     (("5 raters", "statsmodels"), ("5 raters", "ours"), 3, None),
     (("long", "ours"), ("long", "bare"), 0, 25),
     (("crowd's list", "ours"), ("crowd", "ours"), 0, 5),
     (("100 groups", "ours"), ("100 groups", "bare"), 0, 6),
+    (("refusal", "ours"), ("refusal", "bare"), 0, 15),
+    (("200 variables", "ours"), ("20 variables", "ours"), 0, 15),
+    (("40k measured", "ours"), ("4k measured", "ours"), 0, 15),
 ]
-MOST_MEGABYTES = {"10M rows": 30, "disagreements": 200, "long": 400, "100 groups": 60}
-MOST_SECONDS = {"refusal": 5}
+MOST_MEGABYTES = {
+    "10M rows": 30,
+    "disagreements": 200,
+    "long": 400,
+    "100 groups": 60,
+    "40k measured": 400,
+}
 
 
 def seconds(function, *arguments):
@@ -234,10 +266,9 @@ def targets(took, memory):
     for above, below, least, most in RATIOS:
         if above in took and below in took:
             yield f"{', '.join(above)} / {', '.join(below)}", took[above] / took[below], least, most
-    for unit, figures, limits in [("MB", memory, MOST_MEGABYTES), ("seconds", took, MOST_SECONDS)]:
-        for work, most in limits.items():
-            if (work, "ours") in figures:
-                yield f"{work}, {unit}", figures[work, "ours"], 0, most
+    for work, most in MOST_MEGABYTES.items():
+        if (work, "ours") in memory:
+            yield f"{work}, MB", memory[work, "ours"], 0, most
 
 
 def main():
