@@ -3950,7 +3950,8 @@ def _findings(facts: _Facts) -> Iterator[str]:
     if facts["by_category"]:
         yield from ["", *_category_table(facts)]
     pairs = facts["by_pair"] if len(facts["raters"]) > 2 and facts["by_pair"] else []
-    title = "Ordinal alpha" if facts["weights"] == "ordinal" else "Cohen's kappa"
+    title = "Weighted Cohen's kappa" if facts["weights"] else "Cohen's kappa"
+    title = "Ordinal alpha" if facts["weights"] == "ordinal" else title
     rows = [["Pair", "Items", title, f"{_interval_title(facts)} "]]
     for pair in pairs:
         figures = f"{pair['n']:,}", _fixed(pair["kappa"], 3), _interval_text(pair, facts)
@@ -3961,7 +3962,8 @@ def _findings(facts: _Facts) -> Iterator[str]:
         yield f"Past {_MAX_PAIRED_RATERS} raters, pairs are not shown; by_pair in Python has them."
     estimates = [facts["overall"], *facts["by_category"].values(), *pairs]
     if any(_interval_text(estimate, facts).endswith("*") for estimate in estimates):
-        yield "* Unreliable on such small counts; use --interval-method add-one"
+        first = "round or group the labels, and " if len(facts["labels"]) > _MAX_GRID_LABELS else ""
+        yield f"* Unreliable on such small counts; {first}use --interval-method add-one"
 
 
 def _matrix_rows(facts: _Facts, heads: list[str], sides: list[str]) -> list[list[Any]]:

@@ -53,6 +53,16 @@ class Report(Case):
         self.assertIn("1.000 to 1.000* (wald)", report)
         self.assertIn("--interval-method add-one", report)
 
+    def test_add_one_is_not_advised_as_it_is_where_it_would_be_refused(self):
+        for labels, advice in [(1000, "; use"), (1001, "; round or group the labels, and use")]:
+            report = repr(agreement(range(labels), range(labels), weights="interval"))
+            self.assertIn(f"{advice} --interval-method add-one", report)
+
+    def test_the_pairs_heading_says_if_they_are_weighted(self):
+        for weights, title in [(None, "Cohen's"), ("linear", "Weighted Cohen's")]:
+            report = repr(agreement([1, 2, 3], [1, 2, 2], [1, 3, 3], weights=weights))
+            self.assertRegex(report, f"\nPair +Items +{title} kappa ")
+
     def test_undefined_has_no_band_and_no_mark(self):
         report = repr(agreement_from_table([[9]]))
         self.assertRegex(report, "Overall kappa +undefined")
