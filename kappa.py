@@ -2880,7 +2880,7 @@ def _cut(blocks: Iterable[_Block], delimiter: str) -> Iterator[tuple[int, list[s
     try:
         for cells in reader:
             before, done = done, reader.line_num
-            if any(map(str.strip, cells)):
+            if cells and (cells[0].strip() or "".join(cells).strip()):  # a wide join is slow
                 yield origin + before, cells, done - before > 1
     except csv.Error:
         problem = f"a cell has over {_MAX_CHARACTERS:,} characters; look for an unclosed quote"
