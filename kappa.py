@@ -1878,7 +1878,9 @@ def _label_notices(uses: _Uses, weights: str | None, from_file: bool) -> Iterato
 
 
 def _uneven_notice(order: list[_Label], weights: str | None) -> Iterator[str]:
-    """Where weights go by position, a scale with an unused step is probably scored wrongly.
+    """Yield a notice if numbers are unevenly spaced, under weights that go by position.
+
+    The scale probably has an unused step, and is scored wrongly without it.
 
     >>> any(_uneven_notice([1, 2, 5], "linear")), any(_uneven_notice([0, 5, 10], "linear"))
     (True, False)
@@ -1967,7 +1969,7 @@ def _look_alike_notice(
     likeness: Callable[[_Label], object] = _likeness,
     has_flags: bool = False,
 ) -> Iterator[str]:
-    """Labels or names that look the same were probably meant to be."""
+    """Yield a notice of labels or names that look the same, as they were probably meant to be."""
     by_likeness: dict[object, list[_Label]] = {}
     for name in names:
         by_likeness.setdefault(likeness(name), []).append(name)
@@ -1983,7 +1985,9 @@ def _look_alike_notice(
 
 
 def _off_the_scale(uses: dict[_Label, _Count]) -> set[_Label]:
-    """Among numeric grades, a rare word is a slip, and nines far from the rest are a code.
+    """Return the labels that seem to be no grades, among numeric ones.
+
+    There a rare word is a slip, and nines far from the rest are a code.
 
     >>> _off_the_scale({"1": 9, "2": 9, "c": 1}), _off_the_scale({0: 1, 100: 1, -99: 1, 99: 1})
     ({'c'}, {-99})
@@ -2001,7 +2005,10 @@ def _off_the_scale(uses: dict[_Label, _Count]) -> set[_Label]:
 
 
 def _no_rating_notice(uses: dict[_Label, _Count], from_file: bool) -> Iterator[str]:
-    """NA and the like probably mean no rating. So does a dash, unless a plus is its opposite."""
+    """Yield a notice of the labels that probably mean no rating.
+
+    NA and the like do. So does a dash, unless a plus is its opposite.
+    """
     suspects = _off_the_scale(uses)
     if not any(str(label).startswith("+") for label in uses):
         suspects.update(filter(_is_dash, uses))
@@ -2016,7 +2023,9 @@ def _is_dash(label: _Label) -> bool:
 
 
 def _several_labels_notice(texts: list[str]) -> Iterator[str]:
-    """A label is a list if its parts are labels too, or come in another order elsewhere.
+    """Yield a notice of labels that seem to be lists.
+
+    A label is a list if its parts are labels too, or come in another order elsewhere.
 
     >>> any(_several_labels_notice(["cost;time", "time; cost"]))
     True
@@ -2043,7 +2052,8 @@ def _several_labels_notice(texts: list[str]) -> Iterator[str]:
 
 
 def _wrong_column_notice(uses: _Uses, from_file: bool) -> Iterator[str]:
-    """Raters share labels, and repeat them. A column that does not is something else.
+    """Yield a notice of a column that seems to be no rater's, since raters share and repeat
+    labels.
 
     In a crowd, though, someone's only rating or two may be rare labels.
 
@@ -2065,7 +2075,9 @@ def _wrong_column_notice(uses: _Uses, from_file: bool) -> Iterator[str]:
 
 
 def _numbering_notice(uses: _Uses) -> Iterator[str]:
-    """Among measurements, ten or more whole numbers that only ever rise are identifiers.
+    """Yield a notice of a column of identifiers among measurements.
+
+    Ten or more whole numbers that only ever rise are identifiers.
 
     >>> any(_numbering_notice({"id": dict.fromkeys(range(10), 1)}))
     True
@@ -2082,7 +2094,9 @@ def _numbering_notice(uses: _Uses) -> Iterator[str]:
 
 
 def _transposed_notice(raters: int, items: _Count) -> Iterator[str]:
-    """Five items or fewer, with over twice as many raters, are probably the other way round.
+    """Yield a notice if the raters and the items seem to be the other way round.
+
+    They probably are with five items or fewer, and over twice as many raters.
 
     >>> any(_transposed_notice(raters=12, items=4)), any(_transposed_notice(raters=25, items=20))
     (True, False)
@@ -2095,7 +2109,9 @@ def _transposed_notice(raters: int, items: _Count) -> Iterator[str]:
 
 
 def _counts_per_item_notice(counts: _Counts, labels: list[_Label]) -> Iterator[str]:
-    """Three different rows of whole numbers with one sum say how many raters chose each label.
+    """Yield a notice if the ratings seem to say how many raters chose each label.
+
+    Three different rows of whole numbers with one sum probably do.
 
     >>> counts = {(("yes", "no"), row): 1 for row in [(5, 0), (4, 1), (0, 5)]}
     >>> any(_counts_per_item_notice(counts, [0, 1, 4, 5]))
@@ -2126,7 +2142,8 @@ _TABLE_NOTICE = (
 
 
 def _could_be_counts(rows: Sequence[Sequence[object]]) -> bool:
-    """A square of whole numbers that add up to ten or more is likelier a table than a study.
+    """Whether rows are likelier a table than a study: a square of whole numbers, ten or more in
+    sum.
 
     >>> _could_be_counts([[30, 10], [10, 30]]), _could_be_counts([[1, 1], [0, 1]])
     (True, False)
@@ -2201,8 +2218,9 @@ def _identifier_column_notice(names: list[Any]) -> Iterator[str]:
 
 
 def _totals_notice(grid: _Grid, last_label: _Label) -> Iterator[str]:
-    """A last row and column are totals if they add up. Under a name like All they may be more
-    than that, since pandas counts the items with a gap there too.
+    """Yield a notice if a table's last row and column seem to be totals, since they add up.
+
+    Under a name like All they may be more, since pandas counts the items with a gap there too.
     """
     named = str(last_label) in ("All", "Total", "Sum")
     if (named or min(len(grid), len(grid[0])) >= 3) and _has_totals(grid, or_more=named):
@@ -2288,8 +2306,10 @@ def _namesake_notice(namesakes: dict[str, int]) -> Iterator[str]:
 
 
 def _summary_signs(cells: Sequence[str]) -> int:
-    """A number after Total is two signs of a summary. After "mean" or N it is one, since a study
-    may be rating such words.
+    """Return how many signs a row shows of being a summary.
+
+    A number after Total is two signs. After "mean" or N it is one, since a study may be rating such
+    words.
 
     >>> [_summary_signs([word, "20"]) for word in ("Total", "mean", "N", "P7")]
     [2, 1, 1, 0]
@@ -2320,8 +2340,10 @@ def _rated_rows(entries: list[_Entry], is_missing: Callable[[str], bool]) -> lis
 
 
 def _stray_rows(rows: list[_Entry], header: _Entry | None) -> Iterator[_Entry]:
-    """A row is no item if it shows two signs: it sums up, it repeats the header, its labels are
-    its own, or its digits and blanks stand where hardly any other row has them.
+    """Yield the rows that seem to be no items.
+
+    That takes two of these signs: it sums up, it repeats the header, its labels are its own, or its
+    digits and blanks stand where hardly any other row has them.
 
     >>> items = [_Entry(line, "", ("y", "n"), "P1") for line in (1, 2, 3)]
     >>> odd = [_Entry(4, "", ("rare", "rare"), "P4"), _Entry(5, "", ("20", "20"), "")]
@@ -2368,7 +2390,8 @@ def _stray_row_notices(head: _Head, rated: list[_Entry]) -> Iterator[str]:
 
 
 def _counts_up(texts: Sequence[str]) -> bool:
-    """Texts with numbers that only ever rise are identifiers, whatever else they resemble.
+    """Whether texts have numbers that only ever rise. Those are identifiers, whatever they
+    resemble.
 
     >>> _counts_up(["P9", "P10"]), _counts_up(["1", "1", "2"]), _counts_up(["a", "b"])
     (True, False, False)
@@ -2378,7 +2401,10 @@ def _counts_up(texts: Sequence[str]) -> bool:
 
 
 def _is_table_of_counts(rows: list[_Entry], header: _Entry | None) -> bool:
-    """In a file, that square may have its labels around it, but no identifiers that count up."""
+    """Whether a file's rows seem to be a square of counts.
+
+    It may have its labels around it, but no identifiers that count up.
+    """
     sides = tuple(row.identifier for row in rows)
     if _counts_up(sides):
         return header is not None and header.ratings == sides
@@ -2387,7 +2413,7 @@ def _is_table_of_counts(rows: list[_Entry], header: _Entry | None) -> bool:
 
 
 def _is_one_row_per_rating(rows: list[_Entry]) -> bool:
-    """Items and raters both come up again and again, but seldom the same two together.
+    """Whether items and raters both come up again and again, but seldom the same two together.
 
     Real ratings can do that by chance, so it also takes nearly every item with every rater, or
     two "raters" who hardly ever agree. Where some items were read twice it takes a full grid, but
@@ -2412,8 +2438,10 @@ def _is_one_row_per_rating(rows: list[_Entry]) -> bool:
 
 
 def _identifier_is_rater(rows: list[_Entry]) -> bool:
-    """Identifiers that are labels are ratings, if they mostly equal the next cell, or keep coming
-    back. Those that only repeat in runs, as 1, 1, 2, 2, may number the patients.
+    """Whether the identifiers seem to be a rater's labels.
+
+    They are if they mostly equal the next cell, or keep coming back. Those that only repeat in
+    runs, as 1, 1, 2, 2, may number the patients.
 
     >>> _identifier_is_rater([_Entry(0, first, ("y", "n")) for first in "nynnyn"])
     True
@@ -2445,7 +2473,9 @@ def _shape_notice(rows: list[_Entry], header: _Entry | None, shape: str) -> Iter
 
 
 def _swallowed_rows(text: str, delimiter: str, width: int, labels: Set[str]) -> bool:
-    r"""Between two stray quotes, each line still looks like a row: as wide, and with a label.
+    r"""Whether a row seems to hold other rows, between two stray quotes.
+
+    Each of its lines then still looks like a row: as wide, and with a label.
 
     >>> _swallowed_rows("14,yes,no\n15,no,no", ",", 3, {"yes", "no"})
     True
@@ -2948,7 +2978,8 @@ def _ends_share_a_label(rows: list[list[str]]) -> bool:
 
 
 def _fit(sample: _Sample) -> tuple[float, bool]:
-    r"""The right delimiter cuts most rows alike, and then the last two columns share a label.
+    r"""Return the share of rows that a delimiter cuts alike, and whether their last two columns
+    share a label. The right delimiter does best on the first, and then on the second.
 
     That is a share of the rows and not a count, since a wrong delimiter cuts a cell of several
     lines into many rows. A row with an open quote counts in favour, so that its error is shown.
@@ -2998,7 +3029,7 @@ def _pattern(identifier: str) -> str:
 
 
 def _starts_the_series(top: str, below: list[str]) -> bool:
-    """A numbered identifier that is like the next one belongs to an item.
+    """Whether the top identifier is numbered like the next one, and so belongs to an item.
 
     >>> _starts_the_series("P9", ["P10", "P11"]), _starts_the_series("id", ["P10", "P11"])
     (True, False)
@@ -3008,7 +3039,9 @@ def _starts_the_series(top: str, below: list[str]) -> bool:
 
 
 def _is_of_the_family(top: _Entry, below: list[str]) -> bool:
-    """NY-1 above LA-2 is probably an item too. V1 beside V2 and V3 only numbers the columns.
+    """Whether the top identifier is like the next one but for its letters.
+
+    NY-1 above LA-2 is probably an item too. V1 beside V2 and V3 only numbers the columns.
 
     >>> _is_of_the_family(_Entry(1, "NY-1", ("y", "n")), ["LA-2"])
     True
@@ -3022,7 +3055,9 @@ def _is_of_the_family(top: _Entry, below: list[str]) -> bool:
 
 
 def _breaks_the_series(top: str, below: list[str]) -> bool:
-    """Above numbered identifiers, one with no number, or with a pattern of its own, is a name.
+    """Whether the top identifier seems to be a name, above numbered ones.
+
+    It is if it has no number, or a pattern of its own.
 
     >>> _breaks_the_series("id", ["P1", "Q2"]), _breaks_the_series("V1", ["1", "2"])
     (True, True)
@@ -3033,7 +3068,7 @@ def _breaks_the_series(top: str, below: list[str]) -> bool:
 
 
 def _names_the_identifiers(top: str, below: list[str]) -> bool:
-    """A word such as "id" or "study" names a column of identifiers, unless it recurs there.
+    """Whether the top identifier is a word such as "id" or "study" that does not recur below.
 
     >>> [_names_the_identifiers(top, ["Abe", "Bly"]) for top in ["Study ID", "A study of eels"]]
     [True, False]
@@ -3042,7 +3077,7 @@ def _names_the_identifiers(top: str, below: list[str]) -> bool:
 
 
 def _words_above_numbers(top: set[str], below: list[set[str]], least: int = 2) -> bool:
-    """Ratings that are all numbers do not start with two different words.
+    """Whether the top row has two different words where all below are numbers, as a header would.
 
     >>> _words_above_numbers({"Ann", "Bob"}, [{"1", "2"}, {"3"}])
     True
@@ -3053,7 +3088,10 @@ def _words_above_numbers(top: set[str], below: list[set[str]], least: int = 2) -
 
 
 def _words_above_regulars(top: set[str], below: list[set[str]], least: int = 2) -> bool:
-    """Nor do ten or more items start with two words, unless others have two rare labels too.
+    """Whether the top row has two words above ten or more items, none of which has two rare
+    labels.
+
+    Where labels recur like that, a first item would hardly bring two of its own.
 
     >>> _words_above_regulars({"Ann", "Bob"}, [{"yes", "no"}] * 10)
     True
@@ -3080,7 +3118,7 @@ def _labels_of(entry: _Entry, ignore_case: bool) -> set[str]:
 
 
 def _header_signs(entries: list[_Entry], ignore_case: bool) -> _HeaderSigns:
-    """Compare the first of some rows with those below it."""
+    """Return the signs that the first of some rows is a header, by comparing it with the rest."""
     top = entries[0]
     # Exports that were put end to end repeat their header, which must not vouch for itself.
     rest = [
@@ -3104,7 +3142,9 @@ def _header_signs(entries: list[_Entry], ignore_case: bool) -> _HeaderSigns:
 
 
 def _header_verdict(entries: list[_Entry], ignore_case: bool) -> str:
-    """A first row is a header if its labels are its own, and its identifier or words are odd.
+    """Return "header" if the first row's labels are its own, and its identifier or words are odd.
+
+    With only one of those signs it is "doubtful", and with no sign "none".
 
     With only one of those signs, it is doubtful.
 
@@ -3220,12 +3260,13 @@ def _chosen_names(options: _Options) -> set[str]:
 
 
 def _is_title(cells: list[str], width: int) -> bool:
-    """Above a table, a row is a title if it is too short, or has only one cell filled."""
+    """Whether a row above a table is a title: it is too short, or has only one cell filled."""
     return len(cells) < width or len(_filled(cells)) == 1
 
 
 def _is_unrated_item(cells: list[str], below: list[_Row], width: int, header: bool | None) -> bool:
-    """Whether such a row is an item after all, since its first filled cell is like those below it.
+    """Whether a seeming title is an item after all, since its first filled cell is like those
+    below.
 
     Where the user says that the first row is an item, it need only be full, and break no series.
     A number with no separator on its line, such as a year, is a title.
