@@ -41,12 +41,10 @@ class Recipes(InAFolder):
 
     def follow(self, title):
         """Run the lines above a block's first comment, and then those under one title."""
-        import pandas
-
         (block,) = [block for block in CODE if f"# {title}" in block]
         preamble, *recipes = block.split("\n\n# ")
         (recipe,) = [recipe for recipe in recipes if recipe.startswith(title)]
-        return evaluate(f"{preamble}\n# {recipe}", {"pandas": pandas})
+        return evaluate(f"{preamble}\n# {recipe}", {})
 
     def assert_wrote(self, table):
         with open("study.csv", newline="", encoding="utf-8") as file:
@@ -73,10 +71,13 @@ class Recipes(InAFolder):
         self.assert_wrote([['"', "O", "O"], ["null", "NA", "O"], [",", "O", "B"], ['"', "O", "O"]])
 
     def test_recipe_for_json_lines(self):
-        records = [{"id": "007", "a": "01", "b": "1"}, {"id": "7", "a": "1", "b": None}]
-        self.file("".join(json.dumps(record) + "\n" for record in records), "study.jsonl")
+        records = [
+            {"id": "007", "a": "01", "model": {"score": 0.3}},
+            {"id": "7", "a": "1", "model": {"score": None}},
+        ]
+        self.file("".join(json.dumps(record) + "\n\n" for record in records), "study.jsonl")
         self.follow("JSON Lines")
-        self.assert_wrote([["id", "a", "b"], ["007", "01", "1"], ["7", "1", ""]])
+        self.assert_wrote([["id", "a", "model.score"], ["007", "01", "0.3"], ["7", "1", ""]])
 
     def test_recipe_for_raters_in_rows(self):
         with OBSERVERS.open(newline="") as file:
@@ -135,6 +136,5 @@ class WithoutPandas(InAFolder):
         self.assertEqual(len(commands), 9)
         for command in commands:
             printed = json.loads(run(*shlex.split(command), "--json")[1])
-            by_hand = 1 - (1 / 4) / (30 / 56) if "ordinal" in command else 0.5
             for part in printed if isinstance(printed, list) else [printed]:
-                self.assertAlmostEqual(part["overall"]["kappa"], by_hand, msg=command)
+                self.assertAlmostEqual(part["overall"]["kappa"], 0.5, msg=command)
