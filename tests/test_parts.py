@@ -110,6 +110,33 @@ class Table(Parts):
         south, north = "50,2,cohen,0.400,0.151,0.649,false,0.700", "4,2,cohen,,,,true,1.000"
         self.assertEqual(done[:2], (0, f"group,{HEADINGS}\nSouth,{south}\nNorth,{north}\n"))
 
+    def test_a_whole_row_of_three_raters_with_weights(self):
+        # Kappa and its se of 0.29067 are irrCAC's. Of the 18 pairs of ratings, 11 are the same.
+        items = ["111", "112", "222", "232", "333", "123"]
+        path = self.file(lines(("site", *RATERS), *(("N", *item) for item in items)))
+        out = run(path, "--raters", "Ann,Bob,Cy", "--by", "site", "--weights", "quadratic")[1]
+        self.assertEqual(out, f"group,{HEADINGS}\nN,6,3,fleiss,0.543,-0.027,1.000,true,0.611\n")
+
+    def test_a_part_is_named_by_its_variable_and_then_its_group(self):
+        path = self.file("site,a,b,c\nN,y,y,y\nN,n,n,y\nS,y,y,y\nS,n,n,n\n")
+        flags = ["--columns", "a,*", "--each", "b,c", "--by", "site", "--report"]
+        _, out, err = run(path, *flags, "--min-kappa", 0.5)
+        self.assertEqual(re.findall("=== (.*) ===", out), ["b in N", "b in S", "c in N", "c in S"])
+        self.assertRegex(err, "^kappa.py: c in N: overall kappa is 0, ")
+
+    def test_every_star_in_a_name_is_replaced(self):
+        path = self.file("x_a_x,x_b\ny,y\nn,n\n")
+        self.assertIn("\nx,2,2,cohen,1.000,", run(path, "--columns", "*_a_*,*_b", "--each", "x")[1])
+
+    def test_groups_in_a_column_that_is_empty_in_the_sample(self):
+        unrated = "0,,\n" * 1200
+        path = self.file("id,a,b,\n" + unrated + rows("{i},{a},{b},N\n"))
+        self.assertIn("\nN,12,2,cohen,0.500,", run(path, "--by", "4", "--header")[1])
+
+    def test_groups_in_a_column_that_is_named_by_a_number(self):
+        path = self.file("a,b,2024\ny,y,N\nn,n,N\n")
+        self.assertIn("\nN,2,2,cohen,1.000,", run(path, "--columns", "a,b", "--by", "2024")[1])
+
     def test_confidence_changes_the_ends_and_implies_no_report(self):
         content = in_groups({"South": [[20, 5], [10, 15]]})
         self.assertIn(",0.400,0.191,0.609,", self.by_site(content, "--confidence", 0.9)[1])
@@ -238,6 +265,19 @@ class Notices(Parts):
             self.assertNotIn("different", self.by_site(content, *flags, "--labels", "0,1,2")[2])
         self.assertEqual(self.by_site(content)[2], "")
 
+    def test_groups_with_as_many_labels_but_other_ones(self):
+        content = in_groups({"N": [[2, 1], [1, 2]], "S": [[0, 0, 0], [0, 2, 1], [0, 1, 2]]})
+        self.assertIn("different labels", self.by_site(content, "--coefficient", "ac1")[2])
+
+    def test_groups_of_two_columns_that_look_alike(self):
+        path = self.file("year,site,a,b\n" + rows("2020,N,{a},{b}\n2020.0,N,{a},{b}\n"))
+        err = run(path, "--columns", "a,b", "--by", "year,site")[2]
+        self.assertRegex(err, "groups that look alike.*'2020, N' and '2020.0, N'")
+
+    def test_a_part_with_nothing_to_score_shares_the_files_notices(self):
+        err = self.by_site("Pilot\n" + in_groups({"N": [[2, 1], [1, 2]]}) + "P9,S,1,\n")[2]
+        self.assertRegex(err, "^kappa.py: skipped 1 row above the table")
+
     def test_variables_may_have_different_scales(self):
         path = self.file("xa,xb,ya,yb\n1,1,u,u\n2,2,v,v\n1,2,w,u\n")
         done = run(path, "--columns", "*a,*b", "--each", "x,y", "--coefficient", "ac1")
@@ -273,6 +313,8 @@ class Errors(Parts):
             ([path, "--columns", "a,b", "--each", "x"], r"needs a \*"),
             (["-", "--columns", "a,*", "--each", "b,c"], "standard input: .*save it to a file"),
             ([path, "--columns", "a,*", "--each", "b,b"], "different names"),
+            ([path, "--columns", "a,*", "--each", "b,,c"], "different names"),
+            ([path, "--columns", "a,*", "--each", "b", "--disagreements"], "--disagreements"),
             ([path, "--columns", "a,*", "--each", "b,c"], "c: .*column 'c' does not exist"),
             ([path, "--columns", "a,b", "--by", "b"], "--by names a column of ratings"),
             ([path, "--columns", "a,b", "--by", "site", "--disagreements"], "--disagreements"),
@@ -297,7 +339,23 @@ class Errors(Parts):
         self.assert_error(self.by_site(content, "--weights", "linear"), "S: weights need the order")
 
     def test_no_part_has_anything_to_score(self):
-        self.assert_error(self.by_site("id,site,a,b\n1,N,y,\n2,S,,n\n"), "no item has two ratings")
+        for title in ("", "Pilot\n"):  # the error is the cause, and not the first notice
+            done = self.by_site(title + "id,site,a,b\n1,N,y,\n2,S,,n\n")
+            self.assert_error(done, "no item has two ratings")
+
+    def test_a_kept_blank_needs_its_group(self):
+        content = in_groups({"N": [[2, 1], [1, 2]]}) + "P9,,,\n"
+        self.assert_error(self.by_site(content, "--keep-blank"), "line 8: .*blank group")
+
+    def test_a_rating_given_twice_is_named_with_its_group(self):
+        path = self.file("id,site,who,x\n1,N,a,y\n1,S,a,y\n1,S,a,n\n")
+        done = run(path, "--long", "id,who,x", "--by", "site")
+        self.assert_error(done, "line 4: 'a' rated 'S', '1' twice")
+
+    def test_too_many_groups_are_refused_before_the_rest_is_read(self):
+        content = in_groups({site: [[1]] for site in "ABC"}) + "P9,C,0,0,extra\n"
+        with mock.patch.object(kappa, "_MAX_PARTS", 2):
+            self.assert_error(self.by_site(content), "over 2 parts")
 
     def test_a_blank_group_in_every_shape(self):
         path = self.file("id,site,a,b\n1,N,x,y\n2,,y,y\n")

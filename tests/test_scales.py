@@ -77,8 +77,9 @@ class Interval(FileCase):
     def test_an_unused_label_may_not_round_the_disagreements_away(self):
         near = agreement(*UNEVEN, labels=[1, 2, 5, 10**4], weights="interval")
         self.assertAlmostEqual(near.kappa, COHEN)
-        with self.refuses("unused, and far"):
-            agreement(*UNEVEN, labels=[1, 2, 5, 10**9], weights="interval")
+        for far in (10**5, 10**9):
+            with self.refuses("unused, and far"):
+                agreement(*UNEVEN, labels=[1, 2, 5, far], weights="interval")
 
     def test_a_word_is_named(self):
         for labels in (None, ["1", "2", "high"]):
