@@ -623,8 +623,8 @@ def _score_parts(
 
 
 def _in_all(lists: list[list[_Label]]) -> list[_Label]:
-    """Return what some lists have in common, in the order of the first."""
-    times = Counter(chain.from_iterable(map(dict.fromkeys, lists)))
+    """Return what some lists without repeats have in common, in the order of the first."""
+    times = Counter(chain.from_iterable(lists))
     return [value for value in times if times[value] == len(lists)]
 
 
@@ -904,7 +904,7 @@ def _natural_order(
 ) -> list[_Label]:
     """Put labels in numeric order if they have one, and otherwise in text order.
 
-    Weights cannot go by the alphabet. There words take the order `declared` by their type, if any.
+    Weights cannot go by the alphabet, so under them words need an order `declared` by their type.
 
     >>> _natural_order(["10", "9"], None), _natural_order(["10", "9", "x"], None)
     (['9', '10'], ['10', '9', 'x'])
@@ -2052,8 +2052,7 @@ def _several_labels_notice(texts: list[str]) -> Iterator[str]:
 
 
 def _wrong_column_notice(uses: _Uses, from_file: bool) -> Iterator[str]:
-    """Yield a notice of a column that seems to be no rater's, since raters share and repeat
-    labels.
+    """Yield a notice of a column that seems no rater's, since raters share and repeat labels.
 
     In a crowd, though, someone's only rating or two may be rare labels.
 
@@ -2142,8 +2141,8 @@ _TABLE_NOTICE = (
 
 
 def _could_be_counts(rows: Sequence[Sequence[object]]) -> bool:
-    """Whether rows are likelier a table than a study: a square of whole numbers, ten or more in
-    sum.
+    """Whether rows are likelier a table than a study: a square of whole numbers that add up to
+    ten or more.
 
     >>> _could_be_counts([[30, 10], [10, 30]]), _could_be_counts([[1, 1], [0, 1]])
     (True, False)
@@ -2390,8 +2389,7 @@ def _stray_row_notices(head: _Head, rated: list[_Entry]) -> Iterator[str]:
 
 
 def _counts_up(texts: Sequence[str]) -> bool:
-    """Whether texts have numbers that only ever rise. Those are identifiers, whatever they
-    resemble.
+    """Whether texts have numbers that only ever rise, and so are identifiers.
 
     >>> _counts_up(["P9", "P10"]), _counts_up(["1", "1", "2"]), _counts_up(["a", "b"])
     (True, False, False)
