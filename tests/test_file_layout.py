@@ -138,6 +138,10 @@ class Headers(FileCase):
     def test_a_header_that_is_one_name_short(self):
         self.assert_reads('"first","second"\n' + rows('"{i}","{a}","{b}"\n'), PAIRS, header=True)
 
+    def test_a_title_is_not_a_header_that_is_one_name_short(self):
+        for title in ("Pilot\n", "Pilot,\n"):
+            self.assert_reads(title + "0,yes,no\n" + rows(), PAIRS, "above the table", header=True)
+
     def test_the_user_decides(self):
         self.assert_reads("0,yes,maybe\n" + rows(), PAIRS, header=True)
         self.assert_reads(HEADER + rows(), [("first", "second"), *PAIRS], header=False)
@@ -186,6 +190,11 @@ class Columns(FileCase):
                 notices = self.read(top + body, raters=raters, header=header).notices
                 advised = [text.split(": ")[-1] for text in notices if "for positions" in text]
                 self.assertEqual(advised, [positions] if positions else [])
+
+    def test_a_header_of_nothing_but_the_chosen_numbers(self):
+        self.assert_reads("7,9\n" + rows("{a},{b}\n"), PAIRS, columns="7,9")
+        result = self.read("2,1\n" + rows("{a},{b}\n"), columns="1,2", header=True)
+        self.assert_notices(result, "for positions.*: 2, 1$")
 
     def test_names_find_their_header(self):
         self.assert_reads("a,b,c,d,e\n" + WIDE, PAIRS, "1 row above", columns="Coder A,Coder B")

@@ -93,3 +93,8 @@ class Ratings(FileCase):
     def test_a_marker_is_missing_in_any_spelling_of_its_whole_number(self):
         for marker in ("-99", "-99.0", "-99.00"):
             self.assert_reads(rows() + "13,no,-99.00\n", PAIRS, "skipped 1 item", missing=marker)
+
+    def test_a_row_that_is_mostly_gaps_is_no_stray(self):
+        for gap, options in [("skip", {"missing": "skip"}), ("NA", {}), ("", {"keep_blank": True})]:
+            notices = self.read(rows() + f"last,{gap},rare\n", **options).notices
+            self.assertNotIn("like any other item", str(notices))

@@ -5,8 +5,9 @@ from collections import Counter
 from fractions import Fraction
 from itertools import product
 from statistics import fmean, pvariance, variance
+from unittest import mock
 
-from kappa import agreement, compute_kappa
+from kappa import _Credit, agreement, compute_kappa
 from tests.support import Case
 
 
@@ -86,6 +87,15 @@ class LargeStudies(Case):
         for coefficient in ("fleiss", "ac1", "pabak"):
             result = agreement(first, second, weights="interval", coefficient=coefficient)
             self.assert_close([result.kappa], [1 - 6 / (2000**2 - 1)])
+
+    def test_no_pass_is_made_over_every_pair_of_labels(self):
+        raters = measured(200)
+        for weights in (None, "interval"):
+            with mock.patch.object(
+                _Credit, "between", autospec=True, side_effect=_Credit.between
+            ) as between:
+                agreement(*raters, weights=weights).overall.interval()
+            self.assertLess(between.call_count, 10 * 200)
 
     def test_what_needs_every_pair_keeps_its_limit(self):
         raters = measured(501)

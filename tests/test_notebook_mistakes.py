@@ -77,6 +77,7 @@ class Crosstabs(Case):
             numbered(grades * 2),
             numbered(PAIRS[:4]),
             pd.DataFrame(grades),
+            pd.DataFrame(grades * 2, index=[*"ABCDEF"], columns=["A", "Bob"]),
             pd.DataFrame(grades[:1], index=["P1"], columns=["a", "b"]),
         ):
             self.assertNotIn("table", str(agreement(frame).notices))

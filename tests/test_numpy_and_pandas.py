@@ -205,6 +205,8 @@ class NumpyAndPandas(Case):
         for bare in (np.eye(3), [[1, 2], [1, 1]], pd.Series([1, 2])):
             with self.refuses(r"agreement\(\*array.T\).*agreement\(\*array\)"):
                 agreement(bare)
+        with self.refuses("not DataFrame"):
+            agreement(pd.DataFrame({"a": [1, 2], "b": [1, 2]}), None, [1, 2])
         with self.refuses("at least two"):
             agreement(pd.DataFrame({"a": [1, 2]}))
 

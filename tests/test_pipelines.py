@@ -54,6 +54,7 @@ class Json(FileCase):
         self.assertEqual(len(data["by_category"]), 4)
 
     def test_no_matrix_past_the_grid_limit(self):
+        self.assertEqual(len(agreement(range(1000), range(1000)).to_dict()["matrix"]), 1000)
         self.assertIsNone(agreement(range(1001), range(1001)).to_dict()["matrix"])
 
     def test_outputs_exclude_one_another(self):

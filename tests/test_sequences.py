@@ -73,6 +73,9 @@ class Sequences(Case):
             self.assertEqual(compose_confusion_matrix(1, pairs), [1, 1, 1, 0])
         with self.refuses("single label"):
             agreement([Tensor([1]), Tensor([0])], [1, 0])
+        row = type("Row", (Element,), {"ndim": 1, "__hash__": None})
+        with self.refuses("single label"):
+            agreement([row(1), row(0)], [1, 0])
 
     def test_counts_stand_for_items(self):
         result = agreement([1, 2, 3, None], [1, 2, 3, 1], counts=[2, 3.0, 0, 7])

@@ -153,6 +153,16 @@ class OneFilePerRater(FileCase):
             self.assertRegex(result.notices[0], "1 row above the table")
             self.assertNotRegex(str(result.notices), "line 1 as|like any other")
 
+    def test_either_sign_of_a_header_keeps_the_row_above_it_a_title(self):
+        for top, items in [("id,yes\n", range(12)), ("name,label\n", "abcdefghijkl")]:
+            files = ["".join(map("{},{}\n".format, items, labels)) for labels in zip(*PAIRS)]
+            result = self.join(*(",Pilot\n" + top + text for text in files), header=True)
+            self.assert_notices(result, "1 row above the table")
+
+    def test_a_title_over_a_spare_column_is_no_header(self):
+        files = [",,Pilot\n" + rows(line) for line in ("{i},{a},x\n", "{i},{b},x\n")]
+        self.assert_notices(self.join(*files, join="1,2"), "1 row above the table")
+
     def test_a_title_above_labels_that_come_first_is_no_header(self):
         result = self.join("Pilot\n" + rows("{a},{i}\n"), rows("{b},{i}\n"), join="2,1")
         self.assert_notices(result, "1 row above the table")

@@ -64,6 +64,7 @@ class WeightsAndOrder(Case):
         self.assertAlmostEqual(result.overall.observed, 5.5 / 7)
         self.assert_notices(result, "unevenly.*--labels")
         self.assert_notices(agreement(first, second))
+        self.assert_notices(agreement([1], [1], weights="linear"), "undefined")
         self.assert_notices(agreement([0.1, 0.2, 0.3], [0.1, 0.2, 0.3], weights="linear"))
 
     def test_an_unused_label_keeps_its_position(self):
