@@ -11,27 +11,29 @@ statsmodels 0.15. A ratio under 1 means that the other tool is faster.
 
                                                their time / ours
     work                          seconds   MB  bare  polars  pandas + scikit-learn
-    100 rows                         0.11   21  0.22    2.47   13.8
-    1M rows                          0.26   23  1.47    1.34   10.1
-    1M rows, every cell quoted       0.38   23  0.82    0.92
-    10M rows                         1.8    23  1.38    0.42
-    1M rows, 50,000 labels           9.2   280  0.04    0.17
-    1M rows, --disagreements         5.0   108  0.07
-    1M rows in 100 groups            1.3    28  0.33
-    refusal at 1M combinations       3.3   220  0.10
-    --long, 1M by 1,000 raters       8.9   264  0.04
-    --long, 30,000 by 600 raters     0.38   28  0.12
-    the same, --disagreements        0.54   41  0.07
-    200,000 by 5 raters, 5 labels    0.38   24  0.40            5.9 (pandas + statsmodels)
-    agreement(), 1M NumPy integers   0.13                       0.88 (scikit-learn alone)
+    100 rows                         0.16   22  0.21    2.68   16.0
+    1M rows                          0.63   24  1.04    0.75    6.2
+    1M rows, every cell quoted       0.90   24  0.66    0.60
+    10M rows                         4.5    24  1.19    0.25
+    1M rows, 50,000 labels          13.5   281  0.06    0.17
+    1M rows, --disagreements         7.8   108  0.09
+    1M rows in 100 groups            2.9    29  0.28
+    refusal at 1M combinations       5.1   220  0.13
+    --long, 1M by 1,000 raters      13.6   265  0.05
+    --long, 30,000 by 600 raters     0.54   29  0.10
+    the same, --disagreements        0.86   42  0.06
+    --each, 20 variables             0.74   25  0.05
+    --each, 200 variables            7.4    29  0.01
+    4,000 measured items             0.71   31  0.05
+    40,000 measured items            5.5    92  0.01
+    200,000 by 5 raters, 5 labels    0.84   25  0.23            3.8 (pandas + statsmodels)
+    agreement(), 1M NumPy integers   0.17                       0.84 (scikit-learn alone)
 
-The figures are noisy. On a million rows, over three runs, pandas took 7 to 10 times as long as we
-did, and polars 0.85 to 1.34 times.
+The variables have 1,000 rows of one-digit codes. The measured items are nearly all different, and
+are scored with --weights interval --report.
 
-Three targets hold in some runs and are missed in others. Most of a 100-row run is Python compiling
-the file, and over five runs pandas took 13.8 to 16.7 times as long (target: 14). With 50,000
-labels we took 19 to 29 times the bare loop (25). The refusal took 6.8 seconds on a slower
-machine (5).
+Ratios move by a third or more between runs and machines, so a target that is missed narrowly, as
+1M rows against polars is here (1.33 times its time, for 1.3), calls for another run.
 """
 
 import importlib.util
