@@ -698,7 +698,7 @@ def _named(part: str | None, message: str) -> str:
 
 @contextmanager
 def _naming(part: str | None) -> Iterator[None]:
-    """Begin any error with that name."""
+    """Begin any error with the name of the part that it is about, if that has one."""
     try:
         yield
     except KappaError as error:
@@ -770,6 +770,7 @@ def _plural(count: float, noun: str) -> str:
 _Label = Any  # anything hashable
 _PLAIN_TYPES = (float, int, type(None))  # which, like str, need no unwrapping
 
+_FOR_MEASUREMENTS = ("interval", "ordinal")  # the weights that take any number of labels
 _GAP_ADVICE = "skip it with --missing (in a sequence, make it None)"
 
 _DECIMAL = re.compile(r"[+-]?([0-9]+|[0-9]*[.,][0-9]+)")
@@ -1403,7 +1404,6 @@ _COEFFICIENTS = {
 }
 _CHANCE_BY_SCALE = ("ac1", "pabak")  # their chance draws on every label, used or not
 _POWERS = {"linear": 1, "quadratic": 2, "interval": 2, "ordinal": 2}  # of two places' distance
-_FOR_MEASUREMENTS = ("interval", "ordinal")  # the weights that take any number of labels
 _VALUE_DIGITS = 30  # to which a value is placed within the range of them all
 _INTERVAL_METHODS = ("wald", "add-one")
 _SMALL_COUNT = 5
@@ -3144,8 +3144,6 @@ def _header_verdict(entries: list[_Entry], ignore_case: bool) -> str:
 
     With only one of those signs it is "doubtful", and with no sign "none".
 
-    With only one of those signs, it is doubtful.
-
     >>> items = [_Entry(2, "1", ("y", "y")), _Entry(3, "2", ("y", "n"))]
     >>> tops = [("id", ("Ann", "Bob")), ("id", ("y", "n")), ("0", ("y", "n"))]
     >>> [_header_verdict([_Entry(1, *top), *items], False) for top in tops]
@@ -3230,8 +3228,12 @@ def _plain_width(shape: str) -> int:
     return 2 if shape == "join" else 3
 
 
-def _measure(sample: _Sample, shape: str) -> _Survey:
-    """Return the best sample with its measure, or refuse it if it holds no table."""
+def _survey(seen: list[_Block], blocks: Iterator[_Block], options: _Options) -> _Survey:
+    """Return the best sample with its measure, or refuse it if it holds no table.
+
+    The blocks it took are left in `seen`.
+    """
+    sample = _best_sample(seen, blocks, options.delimiters)
     if sample.fault:
         raise sample.fault
     if not sample.rows:
@@ -3240,7 +3242,7 @@ def _measure(sample: _Sample, shape: str) -> _Survey:
     if not alike:
         raise KappaError(f"{_NO_ITEMS}: no row has two filled cells; is --delimiter needed?")
     usual, filled = len(alike[0]), max(map(_extent, alike))
-    width = max(filled, min(usual, _plain_width(shape)))
+    width = max(filled, min(usual, _plain_width(options.shape)))
     return _Survey(sample.delimiter, sample.rows, usual, width)
 
 
@@ -3465,11 +3467,8 @@ class _Source:
 
     def __init__(self, blocks: Iterator[_Block], options: _Options, survey: _Survey | None) -> None:
         sampled: list[_Block] = []
-        survey = survey or _measure(
-            _best_sample(sampled, blocks, options.delimiters), options.shape
-        )
         self.options = options
-        self.layout, self.head = _lay_out(survey, options)
+        self.layout, self.head = _lay_out(survey or _survey(sampled, blocks, options), options)
         self.blocks: Iterator[_Block] = chain(sampled, blocks)
         self.doubts: dict[str, int] = {}  # with the first line that raised each
         self.spellings = {""}
@@ -3547,7 +3546,7 @@ def _surveys(options: _Options) -> dict[_Path, _Survey]:
         with _reading(path, options.encoding) as blocks:
             if path is None or not os.path.isfile(path):
                 raise KappaError("--each must read it once for each name; save it to a file first")
-            surveys[path] = _measure(_best_sample([], blocks, options.delimiters), options.shape)
+            surveys[path] = _survey([], blocks, options)
     return surveys
 
 
