@@ -2934,6 +2934,8 @@ def _refuse_extra_cells(line: int, cells: list[str], layout: _Layout) -> None:
 
 # --- Layout: the delimiter ---
 
+_CUT_NUMBERS = re.compile(r"\d[;\t|][;\t| +-]*\d")
+
 
 def _sample(blocks: Iterable[_Block], delimiter: str) -> _Sample:
     """Cut the start of a file with one delimiter."""
@@ -2991,18 +2993,27 @@ def _fit(sample: _Sample) -> tuple[float, bool]:
     return share, _ends_share_a_label(alike)
 
 
+def _neighbours_alike(sample: _Sample) -> int:
+    r"""Return how many columns share a label with the next one, as raters' columns do.
+
+    The 5;2 in 1,5;2,5 is no label, but what is left of two numbers that were cut at their commas.
+
+    >>> text = [(1, "P1, a;b, a;b, ok\n")]
+    >>> _neighbours_alike(_sample(text, ",")), _neighbours_alike(_sample(text, ";"))
+    (1, 0)
+    """
+    columns = [set(filter(None, column)) for column in zip(*_usual_rows(sample.rows))]
+    shared = (left & right for left, right in zip(columns, columns[1:]))
+    return sum(not all(map(_CUT_NUMBERS.search, labels)) for labels in shared)
+
+
 def _commas_are_text(sample: _Sample) -> bool:
     r"""Whether each comma is prose or a decimal mark, so that this delimiter wins a tie with it.
 
-    Where prose would run through several columns of a wider file, the commas are its separators.
-
-    >>> texts = ["Abe, 2018;yes\n", "P1;1,5\n", "P1,a;b\n", "P1,2;3\n", "1, a;b, a;b, ok\n"]
+    >>> texts = ["Abe, 2018;yes\n", "P1;1,5\n", "P1,a;b\n", "P1,2;3\n"]
     >>> [_commas_are_text(_sample([(1, text)], ";")) for text in texts]
-    [True, True, False, False, False]
+    [True, True, False, False]
     """
-    has_prose = [", " in "\n".join(column) for column in zip(*_usual_rows(sample.rows))]
-    if len(has_prose) > 2 and sum(has_prose) > 1:
-        return False
     text = "\n".join(cell for _, cells in sample.rows for cell in cells)
     return sample.delimiter != "," and "," not in re.sub(r", |(?<!\S)[+-]?\d*,\d", "", text)
 
@@ -3013,7 +3024,10 @@ def _best_sample(seen: list[_Block], blocks: Iterator[_Block], delimiters: str) 
     first = next(samples)
     if _fit(first) == (1, True):  # as good as a fit can be
         return first
-    return max([first, *samples], key=lambda sample: (_fit(sample), _commas_are_text(sample)))
+    return max(
+        [first, *samples],
+        key=lambda sample: (_fit(sample), _neighbours_alike(sample), _commas_are_text(sample)),
+    )
 
 
 # --- Layout: the header ---

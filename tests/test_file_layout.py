@@ -39,6 +39,23 @@ class Separators(FileCase):
         pairs = [("1,5", "2,6"), ("3,5", "3,6"), ("4,5", "5,6")]
         self.assertEqual(read_csv_data(self.file(rows("{i};{a};{b}\n", pairs))), pairs)
 
+    def test_prose_commas_in_several_columns_or_above_them(self):
+        for mark in ";\t|":
+            body = rows("Abe{i}, 2018;{a};{b};fine, checked\n").replace(";", mark)
+            self.assert_reads(body, PAIRS, columns="2,3")
+            sheet = "id;Ann, cm;Bob, cm\n1;1,5;1,4\n2;2,5;2,0\n".replace(";", mark)
+            self.assertEqual(read_csv_data(self.file(sheet)), [("1,5", "1,4"), ("2,5", "2,0")])
+
+    def test_the_cut_with_more_raters_side_by_side_wins(self):
+        for between, inside in [(";", ", "), (", ", ";")]:
+            pairs = [(f"x{inside}{a}", f"x{inside}{b}") for a, b in PAIRS]
+            row = between.join(["{a}", "{b}", "{a}", "ok\n"])
+            self.assert_reads(rows(row, pairs), pairs, columns="1,2")
+
+    def test_halves_of_decimals_are_no_shared_label(self):
+        content = "7,4;3,6;4,7\n7,6;6,8;7,3\n3,4;2,8;8,8\n5,0;5,4;2,1\n"  # 4;2 comes in two columns
+        self.assertIn("7,4", self.read(content, raters="1,2,3").labels)
+
     def test_separators_inside_documents_do_not_count(self):
         self.assert_reads(rows('"{i}\n' + "x;x\n" * 30 + '",{a},{b}\n'), PAIRS)
 
