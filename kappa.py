@@ -2152,9 +2152,23 @@ def _could_be_counts(rows: Sequence[Sequence[object]]) -> bool:
     return all(map(str.isdecimal, cells)) and sum(map(float, cells)) >= 10
 
 
+def _index_keys(index: Any) -> list[list[_Label]]:
+    """Return each level of an index of pandas' as a list that compares by value, whatever its type.
+
+    A gap is None there, since pandas.NA cannot be compared.
+    """
+    levels = map(index.get_level_values, range(index.nlevels))
+    return [list(map(_rating_or_none, level)) for level in levels]
+
+
+def _same_index(one: Any, other: Any) -> bool:
+    """Whether two indexes hold the same keys in the same order. `equals` minds their types too."""
+    return one.equals(other) or _index_keys(one) == _index_keys(other)
+
+
 def _is_default_index(index: Any) -> bool:
     """Whether an index of pandas' has no name, and only counts the rows from 0."""
-    return index.name is None and list(index) == list(range(len(index)))
+    return index.name is None and _index_keys(index) == [list(range(len(index)))]
 
 
 def _is_crosstab(frame: Any) -> bool:
@@ -2188,7 +2202,7 @@ def _index_notice(sequences: list[Any]) -> Iterator[str]:
     A default index says nothing of the items, unless another holds the same numbers.
     """
     indexes = [series.index for series in sequences if _is_pandas(series)]
-    others = [index for index in indexes if not index.equals(indexes[0])]
+    others = [index for index in indexes if not _same_index(index, indexes[0])]
     if any(set(index) == set(indexes[0]) for index in others):
         yield (
             "the Series have the same index in different orders, and are paired by position; "
@@ -2196,7 +2210,7 @@ def _index_notice(sequences: list[Any]) -> Iterator[str]:
         )
     elif others:
         own = [index for index in indexes if not _is_default_index(index)]
-        if not all(index.equals(own[0]) for index in own):
+        if not all(_same_index(index, own[0]) for index in own):
             yield (
                 "the Series have different indexes, and are paired by position; "
                 "to pair them by index, call agreement(pandas.concat([first, second], axis=1))"

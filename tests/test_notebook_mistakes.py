@@ -94,6 +94,28 @@ class Indexes(Case):
         self.assertEqual(agreement(pd.concat([first, second], axis=1)).n, 3)
         self.assert_notices(agreement(first.reset_index(drop=True), first, second), "indexes")
 
+    def test_an_index_goes_by_its_keys_whatever_their_type(self):
+        def series(keys, dtype, levels):
+            index = pd.Index(keys, dtype=dtype)
+            if levels == 2:
+                index = pd.MultiIndex.from_arrays([index, ["a"] * 3])
+            return pd.Series([1, 0, 0], index=index)
+
+        for one, other, notices in [
+            (([7, 3, 5], "int64"), ([7, 3, 5], "Int64"), []),
+            (([7, None, 5], "float64"), ([7, None, 5], "Int64"), []),
+            (([7, 3, 5], "int64"), ([3, 7, 5], "Int64"), ["different orders"]),
+            (([0, None, 5], "Int64"), ([0, 3, 5], "Int64"), ["different indexes"]),
+        ]:
+            for levels in (1, 2):
+                with self.subTest(one=one, other=other, levels=levels):
+                    result = agreement(series(*one, levels), series(*other, levels))
+                    self.assert_notices(result, *notices)
+
+    def test_a_gap_in_a_frames_index(self):
+        index = pd.Index([0, None, 2], dtype="Int64")
+        self.assert_notices(agreement(pd.DataFrame({"a": [1, 0, 0], "b": [1, 0, 1]}, index=index)))
+
     def test_a_default_index_goes_with_any(self):
         held_out = pd.Series([1, 0, 0], index=[70, 31, 55])
         self.assert_notices(agreement(held_out, pd.Series([1, 0, 1])))
