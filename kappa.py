@@ -281,10 +281,11 @@ class Agreement:
         self.raters = list(study.raters)
         self.labels = list(study.labels)
         self.weights = weights
-        self.coefficient = _choose_coefficient(coefficient, weights, len(study.raters))
+        self._weighting = weighting = _weighting(weights)
+        self.coefficient = _choose_coefficient(coefficient, weighting, len(study.raters))
         self._tally: _Tally = self._table if self.coefficient == "cohen" else _mixes(study)
         self.n: int = self._tally.total
-        credit = _Credit(weights, _places(weights, study.labels, self._tally.uses))
+        credit = _Credit(weighting, _places(weighting, study.labels, self._tally.uses))
         self._by_scale = self.coefficient in _CHANCE_BY_SCALE and len(study.labels) > 1
         self.overall = Estimate(self._tally, credit, self.coefficient, self._by_scale)
         self.kappa = self.overall.kappa
@@ -307,7 +308,7 @@ class Agreement:
     @cached_property
     def by_category(self) -> dict[_Label, Estimate]:
         """Each label's own kappa, for "this label or not". It is never weighted."""
-        credit, estimates = _Credit(None, places=[0, 1]), {}
+        credit, estimates = _Credit(_UNWEIGHTED, places=[0, 1]), {}
         tallies: Iterable[_Tally] = self._tally.categories()
         for label, used, tally in zip(self._study.labels, self._tally.uses, tallies):
             estimates[label] = Estimate(tally, credit, self.coefficient, self._by_scale and used)
@@ -317,7 +318,7 @@ class Agreement:
     def by_pair(self) -> dict[tuple[str, ...], Agreement]:
         """Cohen's kappa, or ordinal alpha, for each two raters who share an item, by name."""
         pairs = _pairs(self._study)
-        if self.weights in _FOR_MEASUREMENTS:  # unused labels would only blur and slow a pair
+        if self._weighting.for_measurements:  # unused labels would only blur and slow a pair
             pairs = map(_without_unused_labels, pairs)
         return {tuple(pair.raters): Agreement(pair, self.weights) for pair in pairs}
 
@@ -348,7 +349,7 @@ class Agreement:
         labels, two = self._study.labels, len(self.raters) == 2
         too_long = for_report and len(labels) > _MAX_REPORTED_LABELS
         by_category = {}
-        if not (too_long and self.weights in _FOR_MEASUREMENTS):
+        if not (too_long and self._weighting.for_measurements):
             for position, (label, name) in enumerate(zip(labels, _label_names(labels))):
                 by_category[name] = self.by_category[label]._to_dict(confidence, interval_method)
                 by_category[name]["counts"] = self._table.two_by_two(position) if two else None
@@ -489,8 +490,7 @@ def _study_of_table(
     table: Any, labels: Iterable[_Label] | None, weights: str | None, whole: bool
 ) -> _Study:
     """Make a study of a table: by label if pandas has labelled its cells, and else by position."""
-    _require_weights(weights)
-    whole = whole or weights == "ordinal"  # alpha depends on how many items there are
+    whole = _weighting(weights).by_rank or whole  # alpha depends on how many items there are
     if crosstab := _as_crosstab(table, whole):
         rows, cols, grid = crosstab
         rated, skipped = _without_missing(_count_crosstab(rows, cols, grid))
@@ -541,13 +541,13 @@ def _arrange(
     declared: list[_Label] | None = None,
 ) -> _Study:
     """Put the labels in order, leave out those that are not listed, and look the rest over."""
-    _require_weights(weights)
+    weighting = _weighting(weights)
     if not any(counts.values()):
         raise _NothingToScoreError(f"nothing to score: {_NO_ITEMS}")
     found = _labels_in(counts)
     if labels is None:
-        order = _natural_order(found, weights, declared)
-        notices = [*notices, *_uneven_notice(order, weights)]
+        order = _natural_order(found, weighting, declared)
+        notices = [*notices, *_uneven_notice(order, weighting)]
     else:
         order = _listed_labels(labels)
     position = {label: index for index, label in enumerate(order)}
@@ -560,7 +560,7 @@ def _arrange(
         *notices,
         *_unlisted_notice(unlisted, counts, scored, len(raters)),
         *_absent_rater_notices(raters, uses, scored),
-        *_label_notices(uses, weights, from_file),
+        *_label_notices(uses, weighting, from_file),
         *_transposed_notice(len(uses), sum(scored.values())),
         *_counts_per_item_notice(counts, found),
     ]
@@ -765,12 +765,11 @@ def _plural(count: float, noun: str) -> str:
 # === Labels ===
 #
 # In: a rating or its spelling. Out: whether it is missing, what number it is, and its order among
-# the others. It knows nothing of files or statistics.
+# the others, which depends on the kind of weights. It knows nothing of files or statistics.
 
 _Label = Any  # anything hashable
 _PLAIN_TYPES = (float, int, type(None))  # which, like str, need no unwrapping
 
-_FOR_MEASUREMENTS = ("interval", "ordinal")  # the weights that take any number of labels
 _GAP_ADVICE = "skip it with --missing (in a sequence, make it None)"
 
 _DECIMAL = re.compile(r"[+-]?([0-9]+|[0-9]*[.,][0-9]+)")
@@ -778,6 +777,38 @@ _MEASUREMENT = re.compile(_DECIMAL.pattern + r"([eE][+-]?[0-9]{1,9})?")
 _WHOLE_AS_DECIMAL = re.compile(r"([+-]?[0-9]+)(?:\.0+|,00?)")
 # "none" and "-" are not here: they are ordinary grades, as in none/mild/severe and +/-.
 _NO_ANSWER = re.compile(r"n[/.]?a\.?|<na>|nan|null|\\n|[.?]|#n/a|#[a-z/0]+!|#name\?")
+
+
+class _Weighting(NamedTuple):
+    """What a kind of weights goes by, to place the labels on a line. All rules ask this of it."""
+
+    name: str | None
+    power: int  # of two places' distance
+    by_position: bool = False
+    by_value: bool = False
+    by_rank: bool = False
+
+    @property
+    def for_measurements(self) -> bool:
+        """Whether it reads numbers as measurements, and takes any number of them."""
+        return self.by_value or self.by_rank
+
+
+_UNWEIGHTED = _Weighting(None, power=0)
+_WEIGHTINGS = {
+    "linear": _Weighting("linear", power=1, by_position=True),
+    "quadratic": _Weighting("quadratic", power=2, by_position=True),
+    "interval": _Weighting("interval", power=2, by_value=True),
+    "ordinal": _Weighting("ordinal", power=2, by_rank=True),
+}
+
+
+def _weighting(weights: str | None) -> _Weighting:
+    """Return the weights of some name, and refuse an unknown one."""
+    if weights is None:
+        return _UNWEIGHTED
+    _require_choice("weights", weights, _WEIGHTINGS)
+    return _WEIGHTINGS[weights]
 
 
 def _unwrapped(value: Any) -> Any:
@@ -901,23 +932,23 @@ def _canonical(spelling: str, ignore_case: bool) -> str:
 
 
 def _natural_order(
-    labels: Collection[_Label], weights: str | None, declared: list[_Label] | None = None
+    labels: Collection[_Label], weighting: _Weighting, declared: list[_Label] | None = None
 ) -> list[_Label]:
     """Put labels in numeric order if they have one, and otherwise in text order.
 
     Weights cannot go by the alphabet, so under them words need an order `declared` by their type.
 
-    >>> _natural_order(["10", "9"], None), _natural_order(["10", "9", "x"], None)
+    >>> _natural_order(["10", "9"], _UNWEIGHTED), _natural_order(["10", "9", "x"], _UNWEIGHTED)
     (['9', '10'], ['10', '9', 'x'])
     """
-    if weights == "interval":  # 0.5 and 0.50 may both be there
+    if weighting.by_value:  # 0.5 and 0.50 may both be there
         values = _values(labels)
         return sorted(labels, key=lambda label: (values[label], repr(label)))
     numbers = _numbers_among(labels)
     if len(set(numbers.values())) == len(labels):
         return sorted(labels, key=numbers.__getitem__)
     order = sorted(labels, key=lambda label: (str(label), repr(label)))
-    if weights is None or len(order) <= 2:
+    if weighting is _UNWEIGHTED or len(order) <= 2:
         return order
     if declared:
         return declared
@@ -1403,26 +1434,20 @@ _COEFFICIENTS = {
     "pabak": "PABAK",
 }
 _CHANCE_BY_SCALE = ("ac1", "pabak")  # their chance draws on every label, used or not
-_POWERS = {"linear": 1, "quadratic": 2, "interval": 2, "ordinal": 2}  # of two places' distance
 _VALUE_DIGITS = 30  # to which a value is placed within the range of them all
 _INTERVAL_METHODS = ("wald", "add-one")
 _SMALL_COUNT = 5
 
 
-def _require_weights(weights: str | None) -> None:
-    """Refuse weights that have no such name."""
-    if weights is not None:
-        _require_choice("weights", weights, _POWERS)
-
-
-def _places(weights: str | None, labels: Sequence[_Label], uses: list[_Count]) -> Sequence[int]:
+def _places(weighting: _Weighting, labels: Sequence[_Label], uses: list[_Count]) -> Sequence[int]:
     """Return where each label stands on the line, in whole numbers: by value, rank or position."""
-    if weights == "interval":
+    if weighting.by_value:
         return _places_by_value(list(_values(labels).values()))
-    if weights == "ordinal":
+    if weighting.by_rank:
         return _places_by_rank(uses)
-    if weights is not None:
-        _require_grid(len(labels), f"{weights} weights", "for measurements use interval weights")
+    if weighting.by_position:
+        advice = "for measurements use interval weights"
+        _require_grid(len(labels), f"{weighting.name} weights", advice)
     return range(len(labels))
 
 
@@ -1492,15 +1517,15 @@ class _Credit:
 
     It is a whole number, so that sums of it are exact.
 
-    >>> credit = _Credit("quadratic", places=[0, 1, 2, 3])
+    >>> credit = _Credit(_weighting("quadratic"), places=[0, 1, 2, 3])
     >>> credit.full, [credit.between(0, position) for position in range(4)]
     (9, [9, 8, 5, 0])
     """
 
-    def __init__(self, weights: str | None, places: Sequence[int]) -> None:
+    def __init__(self, weighting: _Weighting, places: Sequence[int]) -> None:
         self.places = places
-        self.by_position = weights not in _FOR_MEASUREMENTS
-        self.power = 0 if weights is None else _POWERS[weights]
+        self.weighting = weighting
+        self.power = weighting.power
         self.full: int = (max(places) - min(places)) ** self.power
 
     def distance(self, row: int, col: int) -> int:
@@ -1517,7 +1542,8 @@ class _Credit:
 
         Each credit may be `squared` first.
 
-        >>> _Credit("quadratic", places=[0, 1, 2, 3]).against({0: 2, 2: 1})  # 9+9+5 and 5+5+9
+        >>> credit = _Credit(_weighting("quadratic"), places=[0, 1, 2, 3])
+        >>> credit.against({0: 2, 2: 1})  # 9+9+5 and 5+5+9
         [23, 19]
         """
         if self.power == 0:
@@ -1535,14 +1561,14 @@ class _Credit:
         return sum(self.between(*cell) * count for cell, count in table.cells.items())
 
 
-def _choose_coefficient(coefficient: str | None, weights: str | None, raters: int) -> str:
+def _choose_coefficient(coefficient: str | None, weighting: _Weighting, raters: int) -> str:
     """Return the coefficient that was asked for, or the usual one for these weights and raters."""
-    if coefficient is None and weights == "ordinal":
+    if coefficient is None and weighting.by_rank:
         return "alpha"
     if coefficient is None:
         return "cohen" if raters == 2 else "fleiss"
     _require_choice("coefficient", coefficient, _COEFFICIENTS)
-    if weights == "ordinal" and coefficient != "alpha":  # other tools mean other things by it
+    if weighting.by_rank and coefficient != "alpha":  # other tools mean other things by it
         raise KappaError(
             f"ordinal weights are for alpha alone; for {coefficient}, use linear or quadratic"
         )
@@ -1587,7 +1613,7 @@ def _cohen(table: _Table, credit: _Credit) -> tuple[float, float, float]:
     """Return (kappa, observed, expected), where by chance each rater keeps their own rates."""
     if table.size == 2:  # the first label's figures, so that a tie is not rounded a third way
         return _kappa_of_two_by_two(*[table.count(*cell) for cell in _TWO_BY_TWO])
-    if credit.by_position:
+    if not credit.weighting.for_measurements:
         by_chance = math.fsum(
             # Term for term scikit-learn's expected count, which is the transpose of the obvious
             # one. Symmetric weights cannot tell the two apart, but others could: leave it so.
@@ -1633,7 +1659,7 @@ def _cohen_errors(table: _Table, credit: _Credit) -> tuple[float, float]:
 def _discord(mix: _Mix, credit: _Credit) -> float:
     """Return an item's disagreement, from 0 to 1, over all its ordered pairs of ratings.
 
-    >>> _discord(_mix([0, 0, 0, 1]), _Credit(None, places=[0, 1]))  # 6 pairs of 12 differ
+    >>> _discord(_mix([0, 0, 0, 1]), _Credit(_UNWEIGHTED, places=[0, 1]))  # 6 pairs of 12 differ
     0.5
     """
     times, ratings = dict(mix), _ratings_in(mix)
@@ -1852,7 +1878,7 @@ _PLAIN_MARKS = {
 }
 
 
-def _label_notices(uses: _Uses, weights: str | None, from_file: bool) -> Iterator[str]:
+def _label_notices(uses: _Uses, weighting: _Weighting, from_file: bool) -> Iterator[str]:
     """Look over the labels, given how often each rater used each.
 
     Only a caller who has a file has the flags for reading one, so only they are told of them.
@@ -1861,10 +1887,10 @@ def _label_notices(uses: _Uses, weights: str | None, from_file: bool) -> Iterato
     for own in uses.values():
         total.update(own)
     labels = sorted(total, key=str)
-    likeness = _likeness if weights in _FOR_MEASUREMENTS else _likeness_when_rounded
+    likeness = _likeness if weighting.for_measurements else _likeness_when_rounded
     yield from _look_alike_notice(labels, "labels", likeness, has_flags=from_file)
     # Measurements need not recur, and 1e-05 is no stray word.
-    if weights == "interval" or (weights == "ordinal" and _are_measurements(labels)):
+    if weighting.by_value or (weighting.by_rank and _are_measurements(labels)):
         plain = {label: total[label] for label in _numbers_among(labels)}
         yield from _no_rating_notice(plain, from_file)
         yield from _thousands_notice(labels)
@@ -1873,19 +1899,19 @@ def _label_notices(uses: _Uses, weights: str | None, from_file: bool) -> Iterato
     yield from _no_rating_notice({label: total[label] for label in labels}, from_file)
     yield from _several_labels_notice([label for label in labels if isinstance(label, str)])
     yield from _wrong_column_notice(uses, from_file)
-    if weights is None:
+    if weighting is _UNWEIGHTED:
         yield from _measurements_notice(labels)
 
 
-def _uneven_notice(order: list[_Label], weights: str | None) -> Iterator[str]:
+def _uneven_notice(order: list[_Label], weighting: _Weighting) -> Iterator[str]:
     """Yield a notice if numbers are unevenly spaced, under weights that go by position.
 
     The scale probably has an unused step, and is scored wrongly without it.
 
-    >>> any(_uneven_notice([1, 2, 5], "linear")), any(_uneven_notice([0, 5, 10], "linear"))
-    (True, False)
+    >>> [any(_uneven_notice(order, _weighting("linear"))) for order in ([1, 2, 5], [0, 5, 10])]
+    [True, False]
     """
-    if weights in ("linear", "quadratic") and len(order) > 2 and not _words_in(order):
+    if weighting.by_position and len(order) > 2 and not _words_in(order):
         numbers = list(_numbers_among(order).values())
         steps = [high - low for low, high in zip(numbers, numbers[1:])]
         if not math.isclose(min(steps), max(steps), rel_tol=1e-5):
@@ -4017,7 +4043,7 @@ def _findings(facts: _Facts) -> Iterator[str]:
         yield from ["", *_category_table(facts)]
     pairs = facts["by_pair"] if len(facts["raters"]) > 2 and facts["by_pair"] else []
     title = "Weighted Cohen's kappa" if facts["weights"] else "Cohen's kappa"
-    title = "Ordinal alpha" if facts["weights"] == "ordinal" else title
+    title = "Ordinal alpha" if _weighting(facts["weights"]).by_rank else title
     rows = [["Pair", "Items", title, f"{_interval_title(facts)} "]]
     for pair in pairs:
         figures = f"{pair['n']:,}", _fixed(pair["kappa"], 3), _interval_text(pair, facts)
@@ -4198,7 +4224,7 @@ def _argument_parser() -> Any:
     add = parser.add_argument_group("scoring").add_argument
     add("--overall", action="store_true", help="add the kappa of all categories together")
     add("--coefficient", choices=_COEFFICIENTS, help="default: cohen for two raters, else fleiss")
-    add("--weights", choices=_POWERS, metavar="NAME", help=_WEIGHTS_HELP)
+    add("--weights", choices=_WEIGHTINGS, metavar="NAME", help=_WEIGHTS_HELP)
     add("--labels", metavar="A,B,C", help="the labels, in order; from below 0, --labels=-1,0,1")
 
     output = parser.add_argument_group("output")
@@ -4323,7 +4349,7 @@ def _output(args: Any, shape: str, parts: list[_Part]) -> Iterable[str]:
 
 def _refuse_bad_flags(args: Any) -> None:
     """Refuse what the parser lets through, before a long read."""
-    _choose_coefficient(args.coefficient, args.weights, raters=2)
+    _choose_coefficient(args.coefficient, _weighting(args.weights), raters=2)
     if args.confidence is not None:
         _critical_value(args.confidence)
     if args.min_kappa is not None and not -1 <= args.min_kappa <= 1:
