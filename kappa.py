@@ -122,9 +122,9 @@ def compute_kappa(
         study = _study_of_sequences([confusion_matrix, *others], None, labels, weights)
     else:
         study = _study_of_table(confusion_matrix, labels, weights, whole=False)
-    overall = Agreement(study, weights).overall
-    _warn([*study.notices, *_undefined_notice(overall.kappa)])
-    return overall.kappa, overall.observed, overall.expected
+    result = Agreement(study, weights)
+    _warn([*result._own_notices, *_transposed_notice(len(result.raters), result.n)])
+    return result.kappa, result.overall.observed, result.overall.expected
 
 
 def compose_confusion_matrix(category: _Label, data: Iterable[Sequence[_Label]]) -> list[int]:
@@ -174,7 +174,7 @@ def read_csv_data(
     )
     (raw,) = _read(options, surveys={}, keep=lambda ratings: True).values()
     study, items = _study_of_raw(raw, options, labels=None, weights=None)
-    _warn(study.notices)
+    _warn([*study.notices, *_unmatched_notice(_unmatched_markers(raw.counts, options))])
     return [(item.ratings[0], item.ratings[1]) for item in items]
 
 
@@ -246,7 +246,7 @@ def read_agreement(
     )
     (raw,) = _read(options, surveys={}).values()
     study, _ = _study_of_raw(raw, options, labels, weights)
-    result = Agreement(study, weights, coefficient)
+    result = Agreement(study, weights, coefficient, _unmatched_markers(raw.counts, options))
     _warn(result.notices)
     return result
 
@@ -276,7 +276,13 @@ class Agreement:
     `notices` says what was skipped, merged or suspect. Made by the three functions above.
     """
 
-    def __init__(self, study: _Study, weights: str | None, coefficient: str | None = None) -> None:
+    def __init__(
+        self,
+        study: _Study,
+        weights: str | None,
+        coefficient: str | None = None,
+        unmatched: Sequence[str] = (),
+    ) -> None:
         self._study = study
         self.raters = list(study.raters)
         self.labels = list(study.labels)
@@ -291,11 +297,10 @@ class Agreement:
         self.kappa = self.overall.kappa
         self.exact_agreement: float = sum(self._tally.agreed) / self.n
         self._unused = [label for label, uses in zip(study.labels, self._tally.uses) if not uses]
-        self.notices = [
-            *study.notices,
-            *_undefined_notice(self.kappa, self.coefficient in _CHANCE_BY_SCALE),
-            *_unused_notice(self._unused),
-        ]
+        undefined = _undefined_notice(self.kappa, self.coefficient in _CHANCE_BY_SCALE)
+        self._own_notices = [*study.notices, *undefined]  # those that it has as a part, too
+        as_a_whole = _whole_study_notices(unmatched, len(self.raters), self.n, self._unused)
+        self.notices = [*self._own_notices, *as_a_whole]
 
     @cached_property
     def _table(self) -> _Table:
@@ -523,7 +528,6 @@ def _study_of_raw(
     notices = [
         *raw.notices,
         *cleaning_notices,
-        *_unmatched_notice(_unmatched_markers(raw.counts, options)),
         *_skipped_in_file_notice(skipped, raw.first_seen),
     ]
     order = None if labels is None else listed
@@ -561,111 +565,16 @@ def _arrange(
         *_unlisted_notice(unlisted, counts, scored, len(raters)),
         *_absent_rater_notices(raters, uses, scored),
         *_label_notices(uses, weighting, from_file),
-        *_transposed_notice(len(uses), sum(scored.values())),
         *_counts_per_item_notice(counts, found),
     ]
     return _Study([rater for rater in raters if rater in uses], order, scored, notices)
 
 
-# --- Parts: each variable, in each group ---
-
-
-class _Part(NamedTuple):
-    """Ratings that are scored together. A plain run is one part, of no variable and no group."""
-
-    variable: str | None
-    group: str | None
-    result: Agreement | None  # None if it has nothing to score, which its last notice explains
-    notices: list[str]
-    unmatched: list[str]  # the texts given to --missing that it lacks
-    items: Iterable[_Kept] = ()
-
-    @property
-    def name(self) -> str:
-        """What to call it in a message or a heading."""
-        return _part_name(self.variable, self.group)
-
-
-def _part_name(variable: str | None, group: str | None) -> str:
-    """Return such as "tone in 2020, North", or "" for a plain run."""
-    return " in ".join(filter(None, [variable, group]))
-
-
-def _score_parts(
-    options: _Options,
-    *,
-    labels: str | None,
-    weights: str | None,
-    coefficient: str | None,
-    keep: _Keep | None,
-) -> list[_Part]:
-    """Read the files once for each variable, and score each group as if it were all there is."""
-    parts, surveys = [], _surveys(options)
-    for variable in options.variables:
-        with _naming(variable):
-            raws = _read(_for_variable(options, variable), surveys, keep)
-        _require_parts(len(options.variables) * len(raws))
-        for cells, raw in raws.items():
-            group = ", ".join(cells) or None
-            unmatched = _unmatched_markers(raw.counts, options)
-            with _naming(_part_name(variable, group)):
-                try:
-                    study, items = _study_of_raw(raw, options, labels, weights)
-                except _NothingToScoreError as problem:
-                    notices = [*raw.notices, str(problem)]
-                    parts.append(_Part(variable, group, None, notices, unmatched))
-                    continue
-                result = Agreement(study, weights, coefficient)
-            parts.append(_Part(variable, group, result, result.notices, unmatched, items))
-    if not any(part.result for part in parts):
-        raise KappaError(parts[0].notices[-1])
-    return parts
-
-
-def _in_all(lists: list[list[_Label]]) -> list[_Label]:
-    """Return what some lists without repeats have in common, in the order of the first."""
-    times = Counter(chain.from_iterable(lists))
-    return [value for value in times if times[value] == len(lists)]
-
-
-def _whole_study_notices(parts: list[_Part]) -> Iterator[str]:
-    """Yield the notices that are alarming only in a whole study, taking some parts for one.
-
-    One group may well lack a marker or a listed label, or have very few items.
-    """
-    unused, raters = [], set()
-    items: Counter[str | None] = Counter()  # by variable, since each rates the same items again
-    for part in parts:
-        if part.result:
-            unused.append(part.result._unused)
-            raters.update(part.result.raters)
-            items[part.variable] += part.result.n
-    yield from _unmatched_notice(_in_all([part.unmatched for part in parts]))
-    yield from _transposed_notice(len(raters), max(items.values(), default=0))
-    yield from _unused_notice(_in_all(unused))
-
-
-def _notices_of_parts(parts: list[_Part]) -> Iterator[str]:
-    """Yield the parts' own notices, then the whole study's, and what shows only across groups."""
-    own = []
-    for part in parts:
-        if_it_were_whole = set(_whole_study_notices([part]))
-        own.append((part.name, [text for text in part.notices if text not in if_it_were_whole]))
-    yield from _folded_notices(own)
-    yield from _whole_study_notices(parts)
-    groups = dict.fromkeys(part.group for part in parts if part.group)
-    yield from _look_alike_notice(groups, "groups", _likeness_by_cell)
-    scales: dict[str | None, set[frozenset[str]]] = defaultdict(set)  # of each variable's groups
-    for part in parts:
-        if part.result and part.result.coefficient in _CHANCE_BY_SCALE:
-            scales[part.variable].add(frozenset(part.result.labels))
-    yield from _scales_notice([variable for variable in scales if len(scales[variable]) > 1])
-
-
 # === Errors and limits ===
 #
-# In: a size, a choice or a user's value. Out: an error, or the words for a message. It knows
-# nothing of the rest. From here on, a section uses only those between this one and itself.
+# In: a size, a choice, a user's value or some notices. Out: an error, a warning, or the words for
+# a message. It knows nothing of the rest. From here on, a section uses only those above it, and
+# only Parts, Display and the command line use the two public ones.
 
 _MAX_CHARACTERS = 10_000_000  # in a line or a cell
 _MAX_LABELS = 100_000  # in a file, as they are spelled
@@ -689,20 +598,6 @@ class KappaWarning(UserWarning):
 
 class _NothingToScoreError(KappaError):
     """An error for a whole study, but only a notice for one of its parts."""
-
-
-def _named(part: str | None, message: str) -> str:
-    """Begin a message with the name of the part that it is about, if that has one."""
-    return f"{part}: {message}" if part else message
-
-
-@contextmanager
-def _naming(part: str | None) -> Iterator[None]:
-    """Begin any error with the name of the part that it is about, if that has one."""
-    try:
-        yield
-    except KappaError as error:
-        raise KappaError(_named(part, str(error))) from None
 
 
 def _warn(notices: Iterable[str]) -> None:
@@ -1845,7 +1740,7 @@ def _repeat_notice(lines: list[int]) -> Iterator[str]:
         yield f"counted {_plural(len(lines), 'repeated rating')} once (first on line {lines[0]})"
 
 
-def _unmatched_notice(markers: list[str]) -> Iterator[str]:
+def _unmatched_notice(markers: Sequence[str]) -> Iterator[str]:
     """Name what --missing did not find, unless it is a marker that people give by habit."""
     if odd := [text for text in markers if text and not (_is_no_answer(text) or _is_dash(text))]:
         yield (
@@ -2156,10 +2051,10 @@ def _counts_per_item_notice(counts: _Counts, labels: list[_Label]) -> Iterator[s
 
 # --- Sequences and tables that look wrong ---
 
-_NEVER_A_RATER = (
-    r"(?i:(.*[ _.-]|item|study|subject|case|patient|record)?id|item|study|record|index)"
-    r"|.*[a-z]I[Dd]|Unnamed: 0"  # as in postId; and pandas' name for an index that was saved
-)
+# What a column of identifiers is called. So are "patient" and the like, but those may be raters.
+_IDENTIFIER_NAME = r"(\w+[ _.]|item|study|subject|case|patient|record)?id|item|study|record"
+# In a DataFrame there are also programs' names for it: post-id, postId, and a saved index.
+_NEVER_A_RATER = rf"(?i:{_IDENTIFIER_NAME}|.*[ _.-]id|index)|.*[a-z]I[Dd]|Unnamed: 0"
 _TABLE_NOTICE = (
     "these numbers are scored as ratings, but look like a table of counts; "
     "if so, give its rows as one list to agreement_from_table, in Python"
@@ -2538,6 +2433,18 @@ def _row_doubt(
 
 
 # --- Many parts ---
+
+
+def _whole_study_notices(
+    unmatched: Sequence[str], raters: int, items: _Count, unused: list[_Label]
+) -> Iterator[str]:
+    """Yield the notices that are alarming only in a whole study.
+
+    One of its parts may well lack a marker or a listed label, or have very few items.
+    """
+    yield from _unmatched_notice(unmatched)
+    yield from _transposed_notice(raters, items)
+    yield from _unused_notice(unused)
 
 
 def _folded_notices(parts: list[tuple[str, list[str]]]) -> Iterator[str]:
@@ -3072,7 +2979,7 @@ def _best_sample(seen: list[_Block], blocks: Iterator[_Block], delimiters: str) 
 
 # --- Layout: the header ---
 
-_IDENTIFIER_NAME = re.compile(r"(\w+[ _.])?id|(item|study|subject|case|patient|record)(id)?")
+_ABOVE_IDENTIFIERS = re.compile(f"{_IDENTIFIER_NAME}|subject|case|patient")
 
 
 def _pattern(identifier: str) -> str:
@@ -3125,7 +3032,7 @@ def _names_the_identifiers(top: str, below: list[str]) -> bool:
     >>> [_names_the_identifiers(top, ["Abe", "Bly"]) for top in ["Study ID", "A study of eels"]]
     [True, False]
     """
-    return top not in below and any(map(_IDENTIFIER_NAME.fullmatch, top.lower().split(", ")))
+    return top not in below and any(map(_ABOVE_IDENTIFIERS.fullmatch, top.lower().split(", ")))
 
 
 def _words_above_numbers(top: set[str], below: list[set[str]], least: int = 2) -> bool:
@@ -3887,10 +3794,110 @@ def _scored_items(kept: list[_Kept], label_of: dict[str, str], study: _Study) ->
             yield _Kept(line, identifier, list(compress(raters, scored)), labels)
 
 
+# === Parts ===
+#
+# In: options, and how to score. Out: each part of the study, scored as if it were all there is,
+# and the notices, each under the parts that it is about. It knows nothing of flags, or of text for
+# the screen.
+
+
+class _Part(NamedTuple):
+    """Ratings that are scored together. A plain run is one part, of no variable and no group."""
+
+    variable: str | None
+    group: str | None
+    result: Agreement | None  # None if it has nothing to score, which its last notice explains
+    notices: list[str]  # its own, without those that only a whole study gets
+    unmatched: list[str]  # the texts given to --missing that it lacks
+    items: Iterable[_Kept] = ()
+
+    @property
+    def name(self) -> str:
+        """What to call it in a message or a heading."""
+        return _part_name(self.variable, self.group)
+
+
+def _part_name(variable: str | None, group: str | None) -> str:
+    """Return such as "tone in 2020, North", or "" for a plain run."""
+    return " in ".join(filter(None, [variable, group]))
+
+
+def _named(part: str | None, message: str) -> str:
+    """Begin a message with the name of the part that it is about, if that has one."""
+    return f"{part}: {message}" if part else message
+
+
+@contextmanager
+def _naming(part: str | None) -> Iterator[None]:
+    """Begin any error with the name of the part that it is about, if that has one."""
+    try:
+        yield
+    except KappaError as error:
+        raise KappaError(_named(part, str(error))) from None
+
+
+def _score_parts(
+    options: _Options,
+    *,
+    labels: str | None,
+    weights: str | None,
+    coefficient: str | None,
+    keep: _Keep | None,
+) -> list[_Part]:
+    """Read the files once for each variable, and score each group as if it were all there is."""
+    parts, surveys = [], _surveys(options)
+    for variable in options.variables:
+        with _naming(variable):
+            raws = _read(_for_variable(options, variable), surveys, keep)
+        _require_parts(len(options.variables) * len(raws))
+        for cells, raw in raws.items():
+            group = ", ".join(cells) or None
+            unmatched = _unmatched_markers(raw.counts, options)
+            with _naming(_part_name(variable, group)):
+                try:
+                    study, items = _study_of_raw(raw, options, labels, weights)
+                except _NothingToScoreError as problem:
+                    notices = [*raw.notices, str(problem)]
+                    parts.append(_Part(variable, group, None, notices, unmatched))
+                    continue
+                result = Agreement(study, weights, coefficient, unmatched)
+            parts.append(_Part(variable, group, result, result._own_notices, unmatched, items))
+    if not any(part.result for part in parts):
+        raise KappaError(parts[0].notices[-1])
+    return parts
+
+
+def _in_all(lists: list[list[_Label]]) -> list[_Label]:
+    """Return what some lists without repeats have in common, in the order of the first."""
+    times = Counter(chain.from_iterable(lists))
+    return [value for value in times if times[value] == len(lists)]
+
+
+def _notices_of_parts(parts: list[_Part]) -> Iterator[str]:
+    """Yield the parts' own notices, then the whole study's, and what shows only across parts."""
+    unused, raters = [], set()
+    items: Counter[str | None] = Counter()  # by variable, since each rates the same items again
+    scales: dict[str | None, set[frozenset[str]]] = defaultdict(set)  # of each variable's parts
+    for part in parts:
+        if result := part.result:
+            unused.append(result._unused)
+            raters.update(result.raters)
+            items[part.variable] += result.n
+            if result.coefficient in _CHANCE_BY_SCALE:
+                scales[part.variable].add(frozenset(result.labels))
+    unmatched = _in_all([part.unmatched for part in parts])
+    groups = dict.fromkeys(part.group for part in parts if part.group)
+    yield from _folded_notices([(part.name, part.notices) for part in parts])
+    yield from _whole_study_notices(unmatched, len(raters), max(items.values()), _in_all(unused))
+    yield from _look_alike_notice(groups, "groups", _likeness_by_cell)
+    yield from _scales_notice([variable for variable in scales if len(scales[variable]) > 1])
+
+
 # === Display ===
 #
-# In: an Agreement, or the facts from its to_dict. Out: lines of text, CSV or HTML, in which the
-# user's text stays text. It knows nothing of files, arithmetic or private attributes.
+# In: an Agreement, the facts from its to_dict, the scored parts, or the disputed items. Out: lines
+# of text, CSV or HTML, in which the user's text stays text. It knows nothing of files, arithmetic
+# or private attributes.
 
 _Facts = dict[str, Any]  # what Agreement.to_dict returns, less what is too long for a report
 
