@@ -488,7 +488,9 @@ def _study_of_sequences(
         *_index_notice(sequences),
         *_identifier_column_notice([] if frame is None else names),
     ]
-    return _arrange(raters, rated, notices, labels, weights, declared=_declared_order(sequences))
+    if labels is None:
+        labels = _declared_order(sequences, _weighting(weights))
+    return _arrange(raters, rated, notices, labels, weights)
 
 
 def _study_of_table(
@@ -542,7 +544,6 @@ def _arrange(
     labels: Iterable[_Label] | None,
     weights: str | None,
     from_file: bool = False,
-    declared: list[_Label] | None = None,
 ) -> _Study:
     """Put the labels in order, leave out those that are not listed, and look the rest over."""
     weighting = _weighting(weights)
@@ -550,7 +551,7 @@ def _arrange(
         raise _NothingToScoreError(f"nothing to score: {_NO_ITEMS}")
     found = _labels_in(counts)
     if labels is None:
-        order = _natural_order(found, weighting, declared)
+        order = _natural_order(found, weighting)
         notices = [*notices, *_uneven_notice(order, weighting)]
     else:
         order = _listed_labels(labels)
@@ -777,6 +778,11 @@ def _numbers_among(labels: Iterable[_Label]) -> dict[_Label, float]:
     return {label: number for label in labels if (number := _number(label)) is not None}
 
 
+def _are_different_numbers(labels: Collection[_Label]) -> bool:
+    """Whether labels have a numeric order. 1.1 and 1.10, which may be codes, have none."""
+    return len(set(_numbers_among(labels).values())) == len(labels)
+
+
 def _value(label: _Label) -> Any:
     """Return a label's value as a measurement, or None. It is a Decimal, which no number of
     digits overflows.
@@ -790,6 +796,11 @@ def _value(label: _Label) -> Any:
         return Decimal(str(label).replace(",", "."))
     number = _number(label)
     return None if number is None else Decimal.from_float(number)
+
+
+def _words_among(labels: Iterable[_Label]) -> list[_Label]:
+    """Return the labels that have no value as measurements."""
+    return [label for label in labels if _value(label) is None]
 
 
 def _values(labels: Collection[_Label]) -> dict[_Label, Any]:
@@ -826,12 +837,10 @@ def _canonical(spelling: str, ignore_case: bool) -> str:
     return match[1] if (match := _WHOLE_AS_DECIMAL.fullmatch(text)) else text
 
 
-def _natural_order(
-    labels: Collection[_Label], weighting: _Weighting, declared: list[_Label] | None = None
-) -> list[_Label]:
+def _natural_order(labels: Collection[_Label], weighting: _Weighting) -> list[_Label]:
     """Put labels in numeric order if they have one, and otherwise in text order.
 
-    Weights cannot go by the alphabet, so under them words need an order `declared` by their type.
+    Weights cannot go by the alphabet, so under them more than two words are refused.
 
     >>> _natural_order(["10", "9"], _UNWEIGHTED), _natural_order(["10", "9", "x"], _UNWEIGHTED)
     (['9', '10'], ['10', '9', 'x'])
@@ -839,17 +848,15 @@ def _natural_order(
     if weighting.by_value:  # 0.5 and 0.50 may both be there
         values = _values(labels)
         return sorted(labels, key=lambda label: (values[label], repr(label)))
-    numbers = _numbers_among(labels)
-    if len(set(numbers.values())) == len(labels):
-        return sorted(labels, key=numbers.__getitem__)
+    if _are_different_numbers(labels):
+        return sorted(labels, key=_numbers_among(labels).__getitem__)
     order = sorted(labels, key=lambda label: (str(label), repr(label)))
     if weighting is _UNWEIGHTED or len(order) <= 2:
         return order
-    if declared:
-        return declared
     advice = "list them with --labels, from one end of the scale to the other"
-    words = [label for label in order if label not in numbers]
-    if gaps := [word for word in words if len(numbers) > 1 or _is_no_answer(word)]:
+    words = _words_among(order)
+    among_numbers = len(order) - len(words) > 1
+    if gaps := [word for word in words if among_numbers or _is_no_answer(word)]:
         advice = f"if {_listing(gaps)} means no rating, {_GAP_ADVICE}; or else {advice}"
     raise KappaError(f"weights need the order of the labels {_listing(order)}; {advice}")
 
@@ -1062,15 +1069,20 @@ def _ratings_of(sequence: Any, name: str) -> Iterable[_Label]:
     return map(_rating_or_none, values)
 
 
-def _declared_order(sequences: list[Any]) -> list[_Label] | None:
-    """Return the categories of raters who all have one ordered dtype: pandas', or polars' Enum."""
+def _declared_order(sequences: list[Any], weighting: _Weighting) -> list[_Label] | None:
+    """Return the scale of raters who all have one ordered dtype: pandas', or polars' Enum.
+
+    Return None if the weights need no order, or if the scale's numbers have their own.
+    """
     orders = set()
     for sequence in sequences:
         dtype: Any = getattr(sequence, "dtype", None)
         if not (getattr(dtype, "ordered", False) or type(dtype).__name__ == "Enum"):
             return None
         orders.add(tuple(dtype.categories))
-    return list(orders.pop()) if len(orders) == 1 else None
+    scale = [label for label in orders.pop() if _rating_or_none(label) is not None]
+    needed = (weighting.by_position or weighting.by_rank) and not _are_different_numbers(scale)
+    return scale if needed and not orders else None
 
 
 def _count_sequences(raters: tuple[str, ...], sequences: list[Any], times: Any) -> _Counts:

@@ -252,9 +252,31 @@ class NumpyAndPandas(Case):
         self.assertEqual(agreement(*self.graded()).labels, sorted(STUDY_SCALE))
         listed = agreement(*self.graded(), weights="linear", labels=sorted(STUDY_SCALE))
         self.assertEqual(listed.labels, sorted(STUDY_SCALE))
-        for given, scale in [([1, 2, 4], [4, 3, 2, 1]), (["a", "b"], ["b", "c", "a"])]:
+        for given, scale, weights in [
+            ([1, 2, 4], [4, 3, 2, 1], "linear"),
+            (["1", "2", "4"], ["", "4", "3", "2", "1"], "linear"),
+            (["1", "2"], ["1", "2", "3+"], "interval"),
+        ]:
             rater = pd.Categorical(given, scale, ordered=True)
-            self.assertEqual(agreement(rater, rater, weights="linear").labels, given)
+            self.assertEqual(agreement(rater, rater, weights=weights).labels, given)
+
+    def test_a_scale_with_a_word_counts_whole_whatever_is_used_of_it(self):
+        def scored(first, second, scale, **how):
+            raters = (pd.Categorical(list(each), scale, ordered=True) for each in (first, second))
+            return agreement(*raters, weights="linear", **how)
+
+        # The items earn 1, 1/2, 1 and 1, and the nine pairs of three steps earn 5 between them.
+        two_words = scored("aabb", "abbb", ["a", "b", "c"], coefficient="pabak")
+        self.assertAlmostEqual(two_words.kappa, (7 / 8 - 5 / 9) / (1 - 5 / 9))
+        # At steps 0, 1 and 3, the items are 2/4 of a step apart, and chance 22/16.
+        for grades, scale in [
+            ("012", ["0", "1", "1+", "2"]),
+            ("abd", ["a", "", "b", "c", "d"]),
+        ]:
+            low, mid, high = grades
+            result = scored([low, mid, mid, high], [low, mid, high, high], scale)
+            self.assertAlmostEqual(result.kappa, 1 - (2 / 4) / (22 / 16))
+            self.assertEqual(result.labels, list(filter(None, scale)))
 
     @unittest.skipUnless(importlib.util.find_spec("polars"), "needs polars")
     def test_an_enum_of_polars_is_ordered_and_a_categorical_is_not(self):
