@@ -291,7 +291,7 @@ class Agreement:
         self.coefficient = _choose_coefficient(coefficient, weighting, len(study.raters))
         self._tally: _Tally = self._table if self.coefficient == "cohen" else _mixes(study)
         self.n: int = self._tally.total
-        credit = _Credit(weighting, _places(weighting, study.labels, self._tally.uses))
+        credit = _Credit(weighting, _places(weighting, study, self._tally.uses))
         self._by_scale = self.coefficient in _CHANCE_BY_SCALE and len(study.labels) > 1
         self.overall = Estimate(self._tally, credit, self.coefficient, self._by_scale)
         self.kappa = self.overall.kappa
@@ -568,7 +568,8 @@ def _arrange(
         *_label_notices(uses, weighting, from_file),
         *_counts_per_item_notice(counts, found),
     ]
-    return _Study([rater for rater in raters if rater in uses], order, scored, notices)
+    active = [rater for rater in raters if rater in uses]
+    return _Study(active, order, scored, notices, listed=labels is not None)
 
 
 # === Errors and limits ===
@@ -845,8 +846,8 @@ def _natural_order(labels: Collection[_Label], weighting: _Weighting) -> list[_L
     >>> _natural_order(["10", "9"], _UNWEIGHTED), _natural_order(["10", "9", "x"], _UNWEIGHTED)
     (['9', '10'], ['10', '9', 'x'])
     """
-    if weighting.by_value:  # 0.5 and 0.50 may both be there
-        values = _values(labels)
+    if weighting.by_value or (weighting.by_rank and not _words_among(labels)):
+        values = _values(labels)  # 0.5 and 0.50 may both be there
         return sorted(labels, key=lambda label: (values[label], repr(label)))
     if _are_different_numbers(labels):
         return sorted(labels, key=_numbers_among(labels).__getitem__)
@@ -898,6 +899,7 @@ class _Study(NamedTuple):
     labels: Sequence[_Label]
     counts: _Counts
     notices: list[str]
+    listed: bool = True  # whether the labels' order is the user's, and not one that we found
 
 
 def _translate(counts: _Counts, mapping: Mapping[Any, Any]) -> tuple[_Counts, _Counts]:
@@ -955,7 +957,7 @@ def _pairs(study: _Study) -> Iterator[_Study]:
             by_pair[pair][pair, ratings] += count
     place = {rater: index for index, rater in enumerate(study.raters)}
     for names in sorted(by_pair, key=lambda pair: [place[rater] for rater in pair]):
-        yield _Study(names, study.labels, by_pair[names], [])
+        yield _Study(names, study.labels, by_pair[names], [], study.listed)
 
 
 def _without_unused_labels(study: _Study) -> _Study:
@@ -1346,12 +1348,17 @@ _INTERVAL_METHODS = ("wald", "add-one")
 _SMALL_COUNT = 5
 
 
-def _places(weighting: _Weighting, labels: Sequence[_Label], uses: list[_Count]) -> Sequence[int]:
-    """Return where each label stands on the line, in whole numbers: by value, rank or position."""
+def _places(weighting: _Weighting, study: _Study, uses: list[_Count]) -> Sequence[int]:
+    """Return where each label stands on the line, in whole numbers: by value, rank or position.
+
+    0.5 and 0.50 have one value, and so one rank, unless the user has listed them as two steps.
+    """
+    labels = study.labels
     if weighting.by_value:
         return _places_by_value(list(_values(labels).values()))
     if weighting.by_rank:
-        return _places_by_rank(uses)
+        steps = labels if study.listed or _words_among(labels) else list(map(_value, labels))
+        return _places_by_rank(steps, uses)
     if weighting.by_position:
         advice = "for measurements use interval weights"
         _require_grid(len(labels), f"{weighting.name} weights", advice)
@@ -1375,19 +1382,22 @@ def _places_by_value(values: list[Any]) -> list[int]:
     return [place // unit for place in places]
 
 
-def _places_by_rank(uses: list[int]) -> list[int]:
-    """Return twice each label's middle rank among the ratings (Krippendorff, 2011).
+def _places_by_rank(steps: Sequence[object], uses: list[int]) -> list[int]:
+    """Return twice the middle rank of each label's step among the ratings (Krippendorff, 2011).
 
-    An unused label has no rank. It is put in the middle, where it cannot stretch the line.
+    An unused step has no rank. It is put in the middle, where it cannot stretch the line.
 
-    >>> _places_by_rank([2, 1, 5, 0])
-    [2, 5, 11, 8]
+    >>> _places_by_rank("abccd", [2, 1, 4, 1, 0])
+    [2, 5, 11, 11, 8]
     """
-    places, below, total = [], 0, sum(uses)
-    for times in uses:
-        places.append(2 * below + times if times else total)
+    uses_of: Counter[object] = Counter()
+    for step, times in zip(steps, uses):
+        uses_of[step] += times
+    place_of, below, total = {}, 0, sum(uses)
+    for step, times in uses_of.items():
+        place_of[step] = 2 * below + times if times else total
         below += times
-    return places
+    return [place_of[step] for step in steps]
 
 
 def _sum(terms: Collection[_Count]) -> _Count:
@@ -1796,14 +1806,12 @@ def _label_notices(uses: _Uses, weighting: _Weighting, from_file: bool) -> Itera
     labels = sorted(total, key=str)
     likeness = _likeness if weighting.for_measurements else _likeness_when_rounded
     yield from _look_alike_notice(labels, "labels", likeness, has_flags=from_file)
-    # Measurements need not recur, and 1e-05 is no stray word.
-    if weighting.by_value or (weighting.by_rank and _are_measurements(labels)):
-        plain = {label: total[label] for label in _numbers_among(labels)}
-        yield from _no_rating_notice(plain, from_file)
-        yield from _thousands_notice(labels)
-        yield from _numbering_notice(uses)
-        return
     yield from _no_rating_notice({label: total[label] for label in labels}, from_file)
+    if weighting.for_measurements:
+        yield from _thousands_notice(labels)
+    if weighting.by_value or (weighting.by_rank and _are_measurements(labels)):
+        yield from _numbering_notice(uses)
+        return  # measurements need not recur
     yield from _several_labels_notice([label for label in labels if isinstance(label, str)])
     yield from _wrong_column_notice(uses, from_file)
     if weighting is _UNWEIGHTED:
@@ -1834,7 +1842,7 @@ def _are_measurements(labels: Collection[_Label]) -> bool:
     >>> _are_measurements([n / 2 for n in range(13)]), _are_measurements(range(13))
     (True, False)
     """
-    many_numbers = len(labels) > 12 and all(_value(label) is not None for label in labels)
+    many_numbers = len(labels) > 12 and not _words_among(labels)
     return many_numbers and any(value != value.to_integral_value() for value in map(_value, labels))
 
 
@@ -1932,7 +1940,7 @@ def _off_the_scale(uses: dict[_Label, _Count]) -> set[_Label]:
         return set()
     low, reach = min(grades), 9 * max(map(abs, grades))
     codes = {label for label in nines if abs(numbers[label]) > reach or numbers[label] < 0 <= low}
-    words = {label for label in uses if label not in numbers and label != ""}
+    words = set(_words_among(uses.keys() - numbers.keys() - {""}))
     words_are_rare = 10 * sum(uses[word] for word in words) <= sum(uses.values())
     return codes | words if words_are_rare else codes
 

@@ -145,6 +145,30 @@ class Ordinal(Case):
         unlisted = agreement(*UNEVEN, weights="ordinal")
         self.assert_close(figures(listed.overall), figures(unlisted.overall))
 
+    def test_numbers_are_read_as_for_interval(self):
+        first = relabelled("1e-05", "0.5", "1E1")[0]
+        second = relabelled("0.00001", "0,50", "10")[1]
+        result = agreement(first, second, second, weights="ordinal")
+        self.assertAlmostEqual(result.by_pair["rater 1", "rater 2"].kappa, ORDINAL)
+        self.assertAlmostEqual(agreement(first, second, weights="ordinal").kappa, ORDINAL)
+        rare = ["1e-05", *"12" * 10]
+        self.assert_notices(agreement(rare, rare, weights="ordinal"))
+        with self.refuses("if 'x' means no rating"):
+            agreement([*rare, "x"], [*rare, "1"], weights="ordinal")
+
+    def test_codes_that_are_listed_or_are_two_words_keep_their_own_ranks(self):
+        codes = ["1.1", "1.10", "2"]
+        result = agreement(*relabelled(*codes), labels=codes, weights="ordinal")
+        self.assertAlmostEqual(result.kappa, ORDINAL)
+        # Of 8 ratings, 3 are "a": alpha is 1 - (2 / 8) / (2 * 3 * 5 / (8 * 7)).
+        self.assertAlmostEqual(agreement([*"aabb"], [*"abbb"], weights="ordinal").kappa, 8 / 15)
+
+    def test_a_code_or_a_mark_for_thousands_gets_its_notice(self):
+        for usual in (["1", "2"], [f"{n},5" for n in range(20)]):
+            for odd, notice in [("-99", "counted '-99'"), ("1,200", "'1,200' as a decimal")]:
+                ratings = [*usual, odd] * 2
+                self.assert_notices(agreement(ratings, ratings, weights="ordinal"), notice)
+
     def test_no_other_coefficient(self):
         for coefficient in ("cohen", "fleiss", "ac1", "pabak"):
             with self.refuses("for alpha alone"):
