@@ -1787,6 +1787,7 @@ def _merge_notice(label_of: dict[str, str]) -> Iterator[str]:
 
 _COLUMN_ADVICE = "check that each column holds one rater's labels"
 _LIST_SEPARATOR = r"(?:[;,|/&#\r\n]|\+(?!\d))\s*"  # 3+4 is one grade
+_FAILURE = re.compile(r"(?i)((parse|parsing|api)[ _-]?)?error(ed)?|timed?[ _-]?out|abstain(ed)?")
 _PLAIN_MARKS = {
     **dict.fromkeys([0x2018, 0x2019, 0x02BC], "'"),
     **dict.fromkeys([0x201C, 0x201D], '"'),
@@ -1806,7 +1807,7 @@ def _label_notices(uses: _Uses, weighting: _Weighting, from_file: bool) -> Itera
     labels = sorted(total, key=str)
     likeness = _likeness if weighting.for_measurements else _likeness_when_rounded
     yield from _look_alike_notice(labels, "labels", likeness, has_flags=from_file)
-    yield from _no_rating_notice({label: total[label] for label in labels}, from_file)
+    yield from _no_rating_notice({label: total[label] for label in labels}, uses, from_file)
     if weighting.for_measurements:
         yield from _thousands_notice(labels)
     if weighting.by_value or (weighting.by_rank and _are_measurements(labels)):
@@ -1928,29 +1929,48 @@ def _look_alike_notice(
 def _off_the_scale(uses: dict[_Label, _Count]) -> set[_Label]:
     """Return the labels that seem to be no grades, among numeric ones.
 
-    There a rare word is a slip, and nines far from the rest are a code.
+    There a rare word is a slip, and nines far from the rest are a code. So is a single 9, where
+    the grades are whole numbers from 0 to 5.
 
     >>> _off_the_scale({"1": 9, "2": 9, "c": 1}), _off_the_scale({0: 1, 100: 1, -99: 1, 99: 1})
     ({'c'}, {-99})
+    >>> _off_the_scale({1: 1, 5: 1, 9: 1}), _off_the_scale({1: 1, 6: 1, 9: 1})
+    ({9}, set())
     """
     numbers = _numbers_among(uses)
     nines = {label for label in numbers if re.fullmatch(r"-?9+(\.0)?", str(numbers[label]))}
     grades = [number for label, number in numbers.items() if label not in nines]
+    codes = nines if grades and set(grades) <= set(range(6)) else set()
     if len(grades) < 2:
-        return set()
+        return codes
     low, reach = min(grades), 9 * max(map(abs, grades))
-    codes = {label for label in nines if abs(numbers[label]) > reach or numbers[label] < 0 <= low}
+    codes |= {label for label in nines if abs(numbers[label]) > reach or numbers[label] < 0 <= low}
     words = set(_words_among(uses.keys() - numbers.keys() - {""}))
     words_are_rare = 10 * sum(uses[word] for word in words) <= sum(uses.values())
     return codes | words if words_are_rare else codes
 
 
-def _no_rating_notice(uses: dict[_Label, _Count], from_file: bool) -> Iterator[str]:
+def _failures(by_rater: _Uses) -> set[_Label]:
+    """Return the labels that seem to say that a model failed to judge.
+
+    Words such as "error" do, unless every rater has the word, in any letter case.
+
+    >>> _failures({"Ann": {"ok": 2, "error": 1}, "model": {"ok": 1, "Error": 1, "Timeout": 1}})
+    {'Timeout'}
+    """
+    found = [set(filter(_FAILURE.fullmatch, map(str, own))) for own in by_rater.values()]
+    everyones = set.intersection(*({word.lower() for word in words} for words in found))
+    return {word for word in chain(*found) if word.lower() not in everyones}
+
+
+def _no_rating_notice(
+    uses: dict[_Label, _Count], by_rater: _Uses, from_file: bool
+) -> Iterator[str]:
     """Yield a notice of the labels that probably mean no rating.
 
     NA and the like do. So does a dash, unless a plus is its opposite.
     """
-    suspects = _off_the_scale(uses)
+    suspects = _off_the_scale(uses) | _failures(by_rater)
     if not any(str(label).startswith("+") for label in uses):
         suspects.update(filter(_is_dash, uses))
     if markers := [label for label in uses if label in suspects or _is_no_answer(label)]:

@@ -53,6 +53,10 @@ class Ratings(FileCase):
             (grades, "-99"),
             (grades, "-9"),
             (grades, "999"),
+            (grades, "9"),
+            ([("0", "0"), ("5", "5")], "9.0"),
+            ([("1", "1")], "9"),
+            *((PAIRS, word) for word in ("error", "Errored", "TIMEOUT", "parse_error", "abstain")),
             (grades, "?x"),
             (grades, "c"),
         ]:
@@ -60,9 +64,16 @@ class Ratings(FileCase):
             self.assert_reads(rows(pairs=pairs), pairs, "if that means no rating, --missing")
 
     def test_grades_that_only_look_like_markers(self):
-        for labels in ("+ -", "- +/- ++", "1 2 9", "0 50 99", "-9 -5 0 9", "1 2 98.6", "0 1 many"):
+        nines = "1 6 9", "1 2.5 9", "-1 1 9", "0 50 99", "-9 -5 0 9", "1 2 98.6", "9 x"
+        for labels in ("+ -", "- +/- ++", "0 1 many", "ok error", *nines):
             pairs = [(label, label) for label in labels.split()] * 4
             self.assert_reads(rows(pairs=pairs), pairs)
+
+    def test_a_failure_is_a_label_only_if_every_rater_has_the_word(self):
+        body = rows("{i},{a},{a},{b}\n") + "13,no,error,error\n"
+        self.assert_notices(self.read(body, raters="2,3,4"), "counted 'error' .*--missing")
+        self.assert_notices(self.read(body + "14,Error,no,no\n", raters="2,3,4"), "look alike")
+        self.assert_reads(rows() + "13,no,no error\n", [*PAIRS, ("no", "no error")])
 
     def test_a_missing_value_that_matches_nothing(self):
         self.assert_reads(rows(), PAIRS, "no rating is '8,9'.*repeat the flag", missing="8,9")
