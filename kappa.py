@@ -1940,13 +1940,15 @@ def _off_the_scale(uses: dict[_Label, _Count]) -> set[_Label]:
     numbers = _numbers_among(uses)
     nines = {label for label in numbers if re.fullmatch(r"-?9+(\.0)?", str(numbers[label]))}
     grades = [number for label, number in numbers.items() if label not in nines]
-    codes = nines if grades and set(grades) <= set(range(6)) else set()
+    if not grades:
+        return set()
+    words = set(_words_among(uses.keys() - numbers.keys() - {""}))
+    words_are_rare = 10 * sum(uses[word] for word in words) <= sum(uses.values())
+    codes = nines if words_are_rare and set(grades) <= set(range(6)) else set()
     if len(grades) < 2:
         return codes
     low, reach = min(grades), 9 * max(map(abs, grades))
     codes |= {label for label in nines if abs(numbers[label]) > reach or numbers[label] < 0 <= low}
-    words = set(_words_among(uses.keys() - numbers.keys() - {""}))
-    words_are_rare = 10 * sum(uses[word] for word in words) <= sum(uses.values())
     return codes | words if words_are_rare else codes
 
 
@@ -2831,6 +2833,7 @@ def _reading(path: _Path, encoding: str | None) -> Iterator[Iterator[_Block]]:
         limit = csv.field_size_limit(_MAX_CHARACTERS)
         try:
             with _open_text(path, encoding or "utf-8-sig") as file:
+                encoding = encoding and file.encoding  # "locale" only stands for one
                 yield _blocks(file)
             return
         except KappaError as error:
@@ -4316,33 +4319,35 @@ def _say(*messages: str) -> None:
     _write(sys.stderr, (f"kappa.py: {_escaped(message)}" for message in messages))
 
 
-def _gate_on_kappa(parts: list[_Part], minimum: float | None) -> Iterator[str]:
-    """Name the first few parts that do not reach --min-kappa, if that is given."""
+def _gate_on_kappa(parts: list[_Part], minimum: float | None) -> Iterator[tuple[float, str]]:
+    """Yield the kappa and the verdict of each part below --min-kappa. To have none is worst."""
     if minimum is None:
         return
-    failures = []
     for part in parts:
-        if part.result is None:
-            verdict = "there is nothing to score, so it does not reach"
-        elif part.result.kappa >= minimum - _GATE_TOLERANCE:
-            continue
-        else:
-            kappa, title = part.result.kappa, _title(part.result.coefficient, part.result.weights)
-            value = (
-                "undefined, so it does not reach" if math.isnan(kappa) else f"{kappa:.10g}, below"
-            )
-            verdict = f"overall {title.split()[-1]} is {value}"
-        failures.append(_named(part.name, f"{verdict} --min-kappa {minimum}"))
-    if failures:
-        yield _first_few(failures, 3, "; ")
+        kappa, verdict = -math.inf, "there is nothing to score, so it does not reach"
+        if result := part.result:
+            title = f"overall {_title(result.coefficient, result.weights).split()[-1]}"
+            if math.isnan(result.kappa):
+                verdict = f"{title} is undefined, so it does not reach"
+            else:
+                kappa, verdict = result.kappa, f"{title} is {result.kappa:.10g}, below"
+        if kappa < minimum - _GATE_TOLERANCE:
+            yield kappa, _named(part.name, f"{verdict} --min-kappa {minimum}")
 
 
-def _gate_on_items(parts: list[_Part], minimum: int) -> Iterator[str]:
-    """Name each part that has fewer scored items than --min-items asks for."""
+def _gate_on_items(parts: list[_Part], minimum: int) -> Iterator[tuple[float, str]]:
+    """Yield the number of items and the verdict of each part that fails --min-items."""
     for part in parts:
         items = part.result.n if part.result else 0
         if items < minimum:
-            yield _named(part.name, f"scored {_plural(items, 'item')}, below --min-items {minimum}")
+            verdict = f"scored {_plural(items, 'item')}, below --min-items {minimum}"
+            yield items, _named(part.name, verdict)
+
+
+def _worst_few(failures: Iterable[tuple[float, str]]) -> Iterator[str]:
+    """Yield one line for a gate that is failed: the verdicts with the lowest figures."""
+    if verdicts := [verdict for _, verdict in sorted(failures, key=itemgetter(0))]:
+        yield _first_few(verdicts, 3, "; ")
 
 
 def _interval_choices(args: Any) -> tuple[float, str]:
@@ -4436,7 +4441,10 @@ def _run(argv: Sequence[str]) -> int:
     )
     if _write(sys.stdout, _output(args, options.shape, parts)):
         _say("some characters are escaped, as the output's encoding lacks them; set PYTHONUTF8=1")
-    failures = [*_gate_on_kappa(parts, args.min_kappa), *_gate_on_items(parts, args.min_items)]
+    failures = [
+        *_worst_few(_gate_on_kappa(parts, args.min_kappa)),
+        *_worst_few(_gate_on_items(parts, args.min_items)),
+    ]
     _say(*_notices_of_parts(parts), *failures)
     return 3 if failures else 0
 

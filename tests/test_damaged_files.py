@@ -2,6 +2,8 @@
 
 import csv
 import random
+import sys
+import unittest
 from unittest import mock
 
 import kappa
@@ -51,6 +53,14 @@ class DamagedFiles(FileCase):
             (b"1,\x8d,a\n", None, "cp1252 or utf-16 or mac-roman"),
         ]:
             self.assert_refused(content, f"such as {advice}$", encoding=encoding)
+
+    @unittest.skipIf(sys.version_info < (3, 10), "an older Python has no such encoding")
+    def test_the_locales_encoding_is_named_by_what_it_stands_for(self):
+        self.assert_reads(rows(), PAIRS, encoding="locale")
+        neither_utf_8_nor_cp1252 = b"1,\xe9\x8d,a\n"
+        self.assert_refused(
+            neither_utf_8_nor_cp1252, "not (?!locale).*--encoding", encoding="locale"
+        )
 
     def test_encodings_are_never_guessed(self):
         text, pairs = "1,\xe9,\xe9\n2,a,a\n", [("\xe9", "\xe9"), ("a", "a")]

@@ -64,7 +64,7 @@ class Ratings(FileCase):
             self.assert_reads(rows(pairs=pairs), pairs, "if that means no rating, --missing")
 
     def test_grades_that_only_look_like_markers(self):
-        nines = "1 6 9", "1 2.5 9", "-1 1 9", "0 50 99", "-9 -5 0 9", "1 2 98.6", "9 x"
+        nines = "1 6 9", "1 2.5 9", "-1 1 9", "0 50 99", "-9 -5 0 9", "1 2 98.6", "9 x", "1 2a 3 9"
         for labels in ("+ -", "- +/- ++", "0 1 many", "ok error", *nines):
             pairs = [(label, label) for label in labels.split()] * 4
             self.assert_reads(rows(pairs=pairs), pairs)

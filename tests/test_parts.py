@@ -96,6 +96,18 @@ class APartIsAWholeStudy(FileCase):
                 self.assertEqual(run(*shape(items, ["topic", "tone"]), *SPLIT)[0], 0)
             self.assertEqual(sample.call_count, files)
 
+    def test_each_joined_file_has_its_own_order_of_columns(self):
+        ann = self.file("id,topic,tone\n" + rows("{i},{a},{a}\n"), "ann.csv")
+        bob = self.file("tone,id,topic\n" + rows("{a},{i},{b}\n"), "bob.csv")
+        out = run(ann, bob, "--join", "id,*", "--each", "topic,tone")[1]
+        self.assertRegex(out, r"\ntopic,12,2,cohen,0.500,.*\ntone,12,2,cohen,1.000,")
+
+    def test_every_variable_is_read_with_the_encoding_and_the_delimiter(self):
+        path = self.file(("a:b:\xe9\n" + rows("{a}:{b}:{a}\n")).encode("cp1252"))
+        flags = ["--encoding", "cp1252", "--delimiter", ":"]
+        out = run(path, "--columns", "a,*", "--each", "b,\xe9", *flags)[1]
+        self.assertRegex(out, r"\nb,12,2,cohen,0.500,.*\n\xe9,12,2,cohen,1.000,")
+
     def test_groups_in_a_file_of_many_blocks(self):
         tables = {"N": [[8000, 2000], [4000, 6000]], "S": [[9000, 1000], [1000, 9000]]}
         path = self.file(in_groups(tables))
@@ -142,6 +154,8 @@ class Table(Parts):
         self.assertIn(",0.400,0.191,0.609,", self.by_site(content, "--confidence", 0.9)[1])
         # statsmodels' low end, with half an item more in each cell of disagreement.
         self.assertIn(",0.123,", self.by_site(content, "--interval-method", "add-one")[1])
+        (part,) = json.loads(self.by_site(content, "--confidence", 0.9, "--json")[1])
+        self.assert_close(part["overall"]["interval"], [0.191, 0.609], 5e-4)
 
     def test_each_model_against_a_reference(self):
         path = self.file("gold,small,large\ny,y,y\ny,n,y\nn,n,n\nn,n,n\n")
@@ -206,11 +220,15 @@ class Table(Parts):
         self.assertEqual((status, out.count("\n")), (3, 7))
         self.assertRegex(err, "^kappa.py: A: overall kappa is 0.4, .*; B: .*; C: .* and 2 more\n$")
 
-    def test_every_part_with_too_few_items_is_named_with_its_count(self):
-        tables = {site: [[n, 1], [1, 1]] for n, site in enumerate("ABCDE", 1)}
-        status, _, err = self.by_site(in_groups(tables) + "P90,F,1,\n", "--min-items", 8)
+    def test_each_gate_names_the_worst_parts_and_counts_the_rest(self):
+        tables = {site: [[n, 1], [1, 1]] for n, site in zip([5, 4, 1, 3, 2], "ABCDE")}
+        content = in_groups(tables) + "P90,F,1,\n"
+        status, _, err = self.by_site(content, "--min-items", 8)
         short = re.findall(r"(\w): scored (\d) items, below --min-items 8", err)
-        self.assertEqual((status, short), (3, list(zip("ABCDF", "45670"))))
+        self.assertEqual((status, short), (3, list(zip("FCE", "045"))))
+        self.assertRegex(err, "--min-items 8 and 2 more\n$")
+        err = self.by_site(content + "P91,G,1,1\n", "--min-kappa", 0.9)[2]
+        self.assertRegex(err, "F: there is nothing .*; G: .* undefined.*; C: .* 0, .* 4 more\n$")
 
 
 class Notices(Parts):
