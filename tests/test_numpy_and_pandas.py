@@ -222,6 +222,11 @@ class NumpyAndPandas(Case):
             self.assertEqual(compose_confusion_matrix(one, zip(first, second)), [1, 1, 0, 2])
             self.assertEqual(set(get_categories(zip(first, second))), {one, other})
 
+    def test_a_frame_takes_counts_and_labels(self):
+        frame = pd.DataFrame({"a": [1, 1, 2, 2], "b": [1, 2, 1, 2]})
+        result = agreement(frame, counts=[20, 5, 10, 15], labels=[2, 1])
+        self.assertEqual(result.matrix, [[15, 10], [5, 20]])
+
     def graded(self, scale=STUDY_SCALE, ordered=True):
         return [
             pd.Series(pd.Categorical([STUDY_SCALE[i] for i in rater], scale, ordered))

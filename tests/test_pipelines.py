@@ -77,6 +77,14 @@ class Disagreements(FileCase):
         content = "1,3,3.0\n2,3,\n3,3,9\n4,3,4.0\n5,4 ,4\n"
         self.assertEqual(self.listed(content, "--labels", "3,4"), ["4,4,3,4"])
 
+    def test_a_label_stays_under_its_rater_after_a_gap(self):
+        wide = self.file("id,Ann,Bob,Cy\n1,x,x,x\n2,,x,y\n3,y,NA,x\n")
+        body = "1,Ann,x\n1,Bob,x\n1,Cy,x\n2,Cy,y\n2,Bob,x\n3,Ann,y\n3,Bob,NA\n3,Cy,x\n"
+        long = self.file(body, "long.csv")
+        for shape in ([wide, "--raters", "Ann,Bob,Cy"], [long, "--long", "1,2,3"]):
+            out = run(*shape, "--missing", "NA", "--disagreements")[1]
+            self.assertRegex(out, r"^line,id,Ann,Bob,Cy\n\d,2,,x,y\n\d,3,y,,x\n$")
+
     def test_no_identifier(self):
         self.assertEqual(self.listed("a,a\na,b\n"), ["2,,a,b"])
 
@@ -109,6 +117,12 @@ class Gate(FileCase):
         status, out, _ = run(self.file(rows(pairs=pairs)), "--min-kappa", 0.4)
         self.assertEqual(status, 0)
         self.assertIn("Overall kappa: 0.40", out)
+
+    def test_a_kappa_below_zero_fails_a_minimum_of_zero_or_more(self):
+        for minimum, status in [(0.5, 3), (0, 3), (-1, 0)]:
+            done = run(self.file("1,a,b\n2,b,a\n"), "--min-kappa", minimum)
+            self.assertEqual(done[0], status)
+            self.assertIn("Overall kappa: -1.00", done[1])
 
     def test_undefined_fails(self):
         self.assertEqual(run(self.file("1,a,a\n"), "--min-kappa", -1)[0], 3)

@@ -61,6 +61,13 @@ class OneRowPerRating(FileCase):
         self.assert_scores(LONG, "line 1 as a header", long="1,2,3")
         self.assert_scores(rows("ann;{a};{i};d\n") + rows(" bob ;{b}; {i} ;d\n"), long="4,3,1,2")
 
+    def test_the_rater_who_comes_first_has_the_rows_of_the_matrix(self):
+        result = self.read(rows("p{i},zoe,{a}\np{i},abe,{b}\n"), long="1,2,3")
+        self.assertEqual((result.raters, result.matrix), (["zoe", "abe"], MATRIX))
+        # The same, where the other comes first in every item but the first.
+        content = "p1,zoe,yes\n" + rows("p{i},abe,{b}\np{i},zoe,{a}\n")
+        self.assertEqual(self.read(content, long="1,2,3").matrix, MATRIX)
+
     def test_a_series_that_pandas_has_stacked(self):
         content = rows("d,{i},ann,{a}\nd,{i},bob,{b}\n").replace("yes", "1").replace("no", "0")
         self.assert_scores(",,,0\n" + content, "line 1 as a header", long="1,2,3,4")
