@@ -42,7 +42,7 @@ import unicodedata
 import warnings
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import chain, combinations, compress, islice, permutations, product
 from operator import itemgetter, mul
@@ -582,7 +582,7 @@ _MAX_CHARACTERS = 10_000_000  # in a line or a cell
 _MAX_LABELS = 100_000  # in a file, as they are spelled
 _MAX_COMBINATIONS = 1_000_000  # of those spellings
 _MAX_GATHERED_RATINGS = 5_000_000  # where they must be held, to be matched by item
-_MAX_PARTS = 10_000  # variables times groups
+_MAX_PARTS = 10_000  # variables times groups times raters beside a reference
 _MAX_GRID_LABELS = 1_000  # where every pair of labels takes time or room
 _MAX_REPORTED_LABELS = 12  # where the report shows the matrix, or each measured value
 _MAX_PAIRED_RATERS = 12  # where every pair of raters is shown
@@ -621,8 +621,8 @@ def _require_parts(parts: int) -> None:
     """Refuse too many parts."""
     if parts > _MAX_PARTS:
         raise KappaError(
-            f"over {_MAX_PARTS:,} parts to score; check that --by names a column of groups, "
-            "and not of identifiers, or score fewer at a time"
+            f"over {_MAX_PARTS:,} parts to score; check that no column of identifiers is taken "
+            "for groups or raters, or score fewer at a time"
         )
 
 
@@ -929,7 +929,7 @@ def _translate(counts: _Counts, mapping: Mapping[Any, Any]) -> tuple[_Counts, _C
 
 def _labels_in(counts: _Counts) -> list[_Label]:
     """Return each label once. Where raters have 1 and 1.0, the first rater's stands for both."""
-    firsts = (ratings[0] for _, ratings in counts)
+    firsts = (ratings[0] for _, ratings in counts if ratings)
     everyones = chain.from_iterable(ratings for _, ratings in counts)
     return list(dict.fromkeys(chain(firsts, everyones)))
 
@@ -2507,12 +2507,12 @@ def _folded_notices(parts: list[tuple[str, list[str]]]) -> Iterator[str]:
 
 
 def _scales_notice(variables: list[str | None]) -> Iterator[str]:
-    """Name the variables whose groups use different labels, where chance depends on those."""
+    """Name the variables whose parts use different labels, where chance depends on those."""
     if variables:
         of_variables = f" of {_listing(variables)}" if any(variables) else ""
         yield (
-            f"the groups{of_variables} use different labels, and AC1 and PABAK depend on how many "
-            "there are; to compare the groups on one scale, give it with --labels"
+            f"the parts{of_variables} use different labels, and AC1 and PABAK depend on how many "
+            "there are; to compare them on one scale, give it with --labels"
         )
 
 
@@ -2574,6 +2574,7 @@ class _Options(NamedTuple):
     shape: str = "columns"
     choices: list[str] | None = None
     by: Sequence[str] = ()
+    against: str | None = None
     variables: Sequence[str | None] = (None,)  # without --each there is one, with no name
     numbers: Sequence[str] = ()  # the columns that are chosen by number, for any variable
     header: bool | None = None
@@ -2698,6 +2699,7 @@ def _options(
     ignore_case: bool,
     by: str | None = None,
     each: str | None = None,
+    against: str | None = None,
 ) -> _Options:
     """Check the flags for reading. `shapes` has the columns given to each of `_SHAPES`."""
     shape, choices = _choose_shape(shapes, len(paths))
@@ -2708,6 +2710,7 @@ def _options(
         shape=shape,
         choices=None if choices is None else _option_values(choices, shape),
         by=[] if by is None else _names_given(by, "by"),
+        against=against,
         header=header,
         delimiters=_delimiters(delimiter),
         encoding=encoding,
@@ -2784,7 +2787,9 @@ def _for_variable(options: _Options, variable: str | None) -> _Options:
     """Return the options for reading one variable, whose name takes the place of every *."""
     if variable is None or options.choices is None:
         return options
-    return options._replace(choices=[choice.replace("*", variable) for choice in options.choices])
+    choices = [choice.replace("*", variable) for choice in options.choices]
+    against = options.against and options.against.replace("*", variable)
+    return options._replace(choices=choices, against=against)
 
 
 def _missing_values(missing: object) -> list[str]:
@@ -2836,6 +2841,8 @@ def _reading(path: _Path, encoding: str | None) -> Iterator[Iterator[_Block]]:
                 encoding = encoding and file.encoding  # "locale" only stands for one
                 yield _blocks(file)
             return
+        except _NothingToScoreError as error:
+            raise _NothingToScoreError(_about([path], str(error))) from None
         except KappaError as error:
             problem = str(error)
         except UnicodeError as error:
@@ -3241,10 +3248,11 @@ def _survey(seen: list[_Block], blocks: Iterator[_Block], options: _Options) -> 
     if sample.fault:
         raise sample.fault
     if not sample.rows:
-        raise KappaError("it is empty")
+        raise _NothingToScoreError("it is empty")
     alike = _usual_rows(sample.rows)
     if not alike:
-        raise KappaError(f"{_NO_ITEMS}: no row has two filled cells; is --delimiter needed?")
+        problem = "no row has two filled cells; is --delimiter needed?"
+        raise _NothingToScoreError(f"{_NO_ITEMS}: {problem}")
     usual, filled = len(alike[0]), max(map(_extent, alike))
     width = max(filled, min(usual, _plain_width(options.shape)))
     return _Survey(sample.delimiter, sample.rows, usual, width)
@@ -3547,7 +3555,8 @@ def _surveys(options: _Options) -> dict[_Path, _Survey]:
     """Survey each file that is to be read for several variables, so that they share the work."""
     surveys: dict[_Path, _Survey] = {}
     for path in options.paths if len(options.variables) > 1 else []:
-        with _reading(path, options.encoding) as blocks:
+        # A blank file is met again when it is read, and is an error or a notice there.
+        with suppress(_NothingToScoreError), _reading(path, options.encoding) as blocks:
             if path is None or not os.path.isfile(path):
                 raise KappaError("--each must read it once for each name; save it to a file first")
             surveys[path] = _survey([], blocks, options)
@@ -3783,9 +3792,14 @@ def _gather_files(
     files_with: dict[str, list[_Path]] = defaultdict(list)  # each notice
     numbers = itertools.count(1)
     for path, file_rater in zip(paths, file_raters):
-        with _reading(path, options.encoding) as blocks:
-            source = _Source(blocks, options, surveys.get(path))
-            repeats = _gather_file(source, file_rater, groups, numbers)
+        try:
+            with _reading(path, options.encoding) as blocks:
+                source = _Source(blocks, options, surveys.get(path))
+                repeats = _gather_file(source, file_rater, groups, numbers)
+        except _NothingToScoreError:
+            if options.against is None or len(paths) == 1:
+                raise
+            continue  # a blank file is one rater's part, with nothing to score
         for notice in [*source.notices(), *_repeat_notice(repeats)]:
             files_with[notice].append(path)
     _refuse_unmatched(groups.values(), paths)
@@ -3844,39 +3858,105 @@ def _scored_items(kept: list[_Kept], label_of: dict[str, str], study: _Study) ->
 # the screen.
 
 
-class _Part(NamedTuple):
-    """Ratings that are scored together. A plain run is one part, of no variable and no group."""
+_UNSHARED: _Item = (), ()  # an item that only one of two raters has, and so is only counted
 
-    variable: str | None
-    group: str | None
+
+class _PartName(NamedTuple):
+    """Which ratings a part has. A plain run is one part, with none of these."""
+
+    variable: str | None = None
+    group: str | None = None
+    rater: str | None = None
+
+    def __str__(self) -> str:
+        """Return such as "tone in 2020, North for Ann", or "" for a plain run."""
+        where = " in ".join(filter(None, [self.variable, self.group]))
+        return " for ".join(filter(None, [where, self.rater]))
+
+
+class _Part(NamedTuple):
+    """Ratings that are scored together."""
+
+    name: _PartName
     result: Agreement | None  # None if it has nothing to score, which its last notice explains
     notices: list[str]  # its own, without those that only a whole study gets
-    unmatched: list[str]  # the texts given to --missing that it lacks
+    unmatched: list[str]  # the texts given to --missing that its variable lacks, in its group
     items: Iterable[_Kept] = ()
 
-    @property
-    def name(self) -> str:
-        """What to call it in a message or a heading."""
-        return _part_name(self.variable, self.group)
 
-
-def _part_name(variable: str | None, group: str | None) -> str:
-    """Return such as "tone in 2020, North", or "" for a plain run."""
-    return " in ".join(filter(None, [variable, group]))
-
-
-def _named(part: str | None, message: str) -> str:
+def _named(part: _PartName, message: str) -> str:
     """Begin a message with the name of the part that it is about, if that has one."""
-    return f"{part}: {message}" if part else message
+    return f"{part}: {message}" if any(part) else message
 
 
 @contextmanager
-def _naming(part: str | None) -> Iterator[None]:
+def _naming(part: _PartName) -> Iterator[None]:
     """Begin any error with the name of the part that it is about, if that has one."""
     try:
         yield
     except KappaError as error:
         raise KappaError(_named(part, str(error))) from None
+
+
+def _other_raters(raws: Iterable[_Raw], reference: str | None) -> list[str]:
+    """Return the raters who are to be scored against a reference, if there is one.
+
+    They are those of all groups, so that none passes by being absent from a group.
+    """
+    if reference is None:
+        return []
+    raters = dict.fromkeys(chain.from_iterable(raw.raters for raw in raws))
+    if reference not in raters:
+        names = _first_few(list(map(_quoted, raters)), most=100)
+        raise KappaError(f"--against {_quoted(reference)} is no rater; the raters are {names}")
+    return [rater for rater in raters if rater != reference]
+
+
+def _against(raw: _Raw, reference: str, others: list[str]) -> dict[str | None, _Raw]:
+    """Return what would have been read of the reference and each other rater alone.
+
+    In a crowd, a rater lacks nearly all of the reference's items. So those are not visited for
+    each: the first is marked, for the notice's sake, and their number is found by subtraction.
+    """
+    pairs: dict[str | None, _Raw] = {
+        rater: _Raw((reference, rater), {}, {}, [], raw.notices) for rater in others
+    }
+    lack_none, reference_items = set(others), 0
+    for item, count in raw.counts.items():
+        given, where = dict(zip(*item)), raw.first_seen[item]
+        standard = given.pop(reference, None)
+        for rater, rating in given.items():
+            both = (reference, rater), (standard, rating)
+            pairs[rater].add(_UNSHARED if standard is None else both, count, where)
+        if standard is not None:
+            reference_items += count
+            for rater in lack_none.difference(given):
+                pairs[rater].add(_UNSHARED, 0, where)
+            lack_none.intersection_update(given)
+    for pair in pairs.values():
+        if _UNSHARED in pair.counts:
+            shared = sum(pair.counts.values()) - pair.counts[_UNSHARED]
+            pair.counts[_UNSHARED] += reference_items - shared
+    return pairs
+
+
+def _split(options: _Options, keep: _Keep | None) -> Iterator[tuple[_PartName, _Raw, list[str]]]:
+    """Yield each part's name, its ratings, and the texts given to --missing that were not found.
+
+    The files are read once for each variable.
+    """
+    surveys = _surveys(options)
+    for variable in options.variables:
+        own = _for_variable(options, variable)
+        with _naming(_PartName(variable)):
+            raws = _read(own, surveys, keep)
+            others = _other_raters(raws.values(), own.against)
+        _require_parts(len(options.variables) * len(raws) * (len(others) or 1))
+        for cells, raw in raws.items():
+            unmatched = _unmatched_markers(raw.counts, options)
+            by_rater = _against(raw, own.against, others) if own.against else {None: raw}
+            for rater, ratings in by_rater.items():
+                yield _PartName(variable, ", ".join(cells) or None, rater), ratings, unmatched
 
 
 def _score_parts(
@@ -3887,24 +3967,17 @@ def _score_parts(
     coefficient: str | None,
     keep: _Keep | None,
 ) -> list[_Part]:
-    """Read the files once for each variable, and score each group as if it were all there is."""
-    parts, surveys = [], _surveys(options)
-    for variable in options.variables:
-        with _naming(variable):
-            raws = _read(_for_variable(options, variable), surveys, keep)
-        _require_parts(len(options.variables) * len(raws))
-        for cells, raw in raws.items():
-            group = ", ".join(cells) or None
-            unmatched = _unmatched_markers(raw.counts, options)
-            with _naming(_part_name(variable, group)):
-                try:
-                    study, items = _study_of_raw(raw, options, labels, weights)
-                except _NothingToScoreError as problem:
-                    notices = [*raw.notices, str(problem)]
-                    parts.append(_Part(variable, group, None, notices, unmatched))
-                    continue
-                result = Agreement(study, weights, coefficient, unmatched)
-            parts.append(_Part(variable, group, result, result._own_notices, unmatched, items))
+    """Score each part as if it were all there is."""
+    parts = []
+    for name, raw, unmatched in _split(options, keep):
+        with _naming(name):
+            try:
+                study, items = _study_of_raw(raw, options, labels, weights)
+            except _NothingToScoreError as problem:
+                parts.append(_Part(name, None, [*raw.notices, str(problem)], unmatched))
+                continue
+            result = Agreement(study, weights, coefficient, unmatched)
+        parts.append(_Part(name, result, result._own_notices, unmatched, items))
     if not any(part.result for part in parts):
         raise KappaError(parts[0].notices[-1])
     return parts
@@ -3925,12 +3998,12 @@ def _notices_of_parts(parts: list[_Part]) -> Iterator[str]:
         if result := part.result:
             unused.append(result._unused)
             raters.update(result.raters)
-            items[part.variable] += result.n
+            items[part.name.variable] += result.n
             if result.coefficient in _CHANCE_BY_SCALE:
-                scales[part.variable].add(frozenset(result.labels))
+                scales[part.name.variable].add(frozenset(result.labels))
     unmatched = _in_all([part.unmatched for part in parts])
-    groups = dict.fromkeys(part.group for part in parts if part.group)
-    yield from _folded_notices([(part.name, part.notices) for part in parts])
+    groups = dict.fromkeys(part.name.group for part in parts if part.name.group)
+    yield from _folded_notices([(str(part.name), part.notices) for part in parts])
     yield from _whole_study_notices(unmatched, len(raters), max(items.values()), _in_all(unused))
     yield from _look_alike_notice(groups, "groups", _likeness_by_cell)
     yield from _scales_notice([variable for variable in scales if len(scales[variable]) > 1])
@@ -4191,7 +4264,7 @@ def _differ(ratings: Iterable[_Label]) -> bool:
 
 def _part_row(part: _Part, result: Agreement, confidence: float, method: str) -> dict[str, object]:
     """Return a part's cells in the table of parts, by their headings. Undefined is empty."""
-    names = {"variable": part.variable, "group": part.group}
+    names = part.name._asdict()
     row: dict[str, object] = {key: _spreadsheet_cell(name) for key, name in names.items() if name}
     low, high = result.overall.interval(confidence, method)
     row.update(n=result.n, raters=len(result.raters), coefficient=result.coefficient)
@@ -4207,7 +4280,8 @@ def _part_reports(parts: list[_Facts]) -> Iterator[str]:
     for number, facts in enumerate(parts):
         if number:
             yield ""
-        yield f"=== {_escaped(_part_name(facts['variable'], facts['group']))} ==="
+        name = _PartName(facts["variable"], facts["group"], facts["rater"])
+        yield f"=== {_escaped(name)} ==="
         yield from _report(facts)
 
 
@@ -4229,6 +4303,7 @@ examples:
   kappa.py sizes.csv --raters Ann,Bob,Cy --coefficient alpha --weights interval
   kappa.py ann.csv bob.csv --join id,decision
   kappa.py coding.csv --columns "*_ann,*_bob" --each topic,tone --by site
+  kappa.py human.csv small.csv large.csv --against human --min-kappa 0.6
 
 exit status: 0 done, 1 bad usage or input, 3 below --min-kappa or --min-items"""
 _WEIGHTS_HELP = """partial credit for near misses: linear or quadratic (by position),
@@ -4261,6 +4336,7 @@ def _argument_parser() -> Any:
     add = parser.add_argument_group("parts, each scored alone, as a row of CSV").add_argument
     add("--each", metavar="A,B,C", help="each name in turn, in place of * in the columns")
     add("--by", metavar="COLUMN[,COLUMN]", help="each group of rows")
+    add("--against", metavar="RATER", help="each other rater, with RATER as the reference")
 
     add = parser.add_argument_group("reading").add_argument
     add("--header", action="store_true", default=None, help="the first row names the columns")
@@ -4384,12 +4460,12 @@ def _output(args: Any, shape: str, parts: list[_Part]) -> Iterable[str]:
     for part in parts:
         if part.result is None:
             continue
-        if not part.name:
+        if not any(part.name):
             return _plain_output(args, shape, part.result, part.items)
         with _naming(part.name):
             if args.json or args.report:
                 facts = part.result._facts(*_interval_choices(args), for_report=not args.json)
-                records.append({"variable": part.variable, "group": part.group, **facts})
+                records.append({**part.name._asdict(), **facts})
             else:
                 records.append(_part_row(part, part.result, *_interval_choices(args)))
     if args.json:
@@ -4408,8 +4484,10 @@ def _refuse_bad_flags(args: Any) -> None:
         raise KappaError(f"--min-kappa must be between -1 and 1, such as 0.6, not {args.min_kappa}")
     if args.min_items < 0:
         raise KappaError(f"--min-items must be 0 or more, such as 100, not {args.min_items}")
-    if args.disagreements and (args.each or args.by):
-        raise KappaError("--disagreements lists one study's items; leave out --each and --by")
+    if args.disagreements and (args.each or args.by or args.against):
+        raise KappaError(
+            "--disagreements lists one study's items; leave out --each, --by and --against"
+        )
 
 
 def _run(argv: Sequence[str]) -> int:
@@ -4431,6 +4509,7 @@ def _run(argv: Sequence[str]) -> int:
         ignore_case=args.ignore_case,
         by=args.by,
         each=args.each,
+        against=args.against,
     )
     parts = _score_parts(
         options,

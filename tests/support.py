@@ -25,6 +25,10 @@ def rows(template="{i},{a},{b}\n", pairs=PAIRS):
     return "".join(template.format(i=i, a=a, b=b) for i, (a, b) in enumerate(pairs, 1))
 
 
+def lines(*rows):
+    return "".join(",".join(map(str, row)) + "\n" for row in rows)
+
+
 def stored(name):
     return json.loads((DATA / name).read_text(encoding="utf-8"))
 

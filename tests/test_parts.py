@@ -9,15 +9,11 @@ import unittest
 from unittest import mock
 
 import kappa
-from tests.support import FileCase, expand, rows, run
+from tests.support import FileCase, expand, lines, rows, run
 
 RATERS = ("Ann", "Bob", "Cy")
 SPLIT = ["--each", "topic,tone", "--by", "site"]
 HEADINGS = "n,raters,coefficient,kappa,low,high,small_counts,exact_agreement"
-
-
-def lines(*rows):
-    return "".join(",".join(map(str, row)) + "\n" for row in rows)
 
 
 def in_groups(tables):
@@ -86,6 +82,7 @@ class APartIsAWholeStudy(FileCase):
                 *start, columns = shape([item for item in items if item[1] == site], [variable])
                 alone = json.loads(run(*start, columns.replace("*", variable), *flags, "--json")[1])
                 del part["notices"], alone["notices"]  # their line numbers differ
+                self.assertIsNone(part.pop("rater"))
                 with self.subTest(shape.__name__, flags=flags, variable=variable, site=site):
                     self.assertEqual(part, alone)
 
