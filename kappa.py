@@ -226,6 +226,7 @@ def read_agreement(
     raters: _Choices = None,
     long: _Choices = None,
     join: _Choices = None,
+    counts: str | int | None = None,
     header: bool | None = None,
     delimiter: str | None = None,
     encoding: str | None = None,
@@ -237,6 +238,7 @@ def read_agreement(
     options = _options(
         paths=[os.fspath(each) for each in (path, *more_paths)],
         shapes={"columns": columns, "raters": raters, "long": long, "join": join},
+        counts=counts,
         header=header,
         delimiter=delimiter,
         encoding=encoding,
@@ -582,6 +584,7 @@ _MAX_CHARACTERS = 10_000_000  # in a line or a cell
 _MAX_LABELS = 100_000  # in a file, as they are spelled
 _MAX_COMBINATIONS = 1_000_000  # of those spellings
 _MAX_GATHERED_RATINGS = 5_000_000  # where they must be held, to be matched by item
+_MAX_COUNT = 10**15  # in one row of a column of counts
 _MAX_PARTS = 10_000  # variables times groups times raters beside a reference
 _MAX_GRID_LABELS = 1_000  # where every pair of labels takes time or room
 _MAX_REPORTED_LABELS = 12  # where the report shows the matrix, or each measured value
@@ -672,6 +675,7 @@ _GAP_ADVICE = "skip it with --missing (in a sequence, make it None)"
 _DECIMAL = re.compile(r"[+-]?([0-9]+|[0-9]*[.,][0-9]+)")
 _MEASUREMENT = re.compile(_DECIMAL.pattern + r"([eE][+-]?[0-9]{1,9})?")
 _WHOLE_AS_DECIMAL = re.compile(r"([+-]?[0-9]+)(?:\.0+|,00?)")
+_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 # "none" and "-" are not here: they are ordinary grades, as in none/mild/severe and +/-.
 _NO_ANSWER = re.compile(r"n[/.]?a\.?|<na>|nan|null|\\n|[.?]|#n/a|#[a-z/0]+!|#name\?")
 
@@ -1865,7 +1869,7 @@ def _thousands_notice(labels: list[_Label]) -> Iterator[str]:
     (True, False)
     """
     texts = [label for label in labels if isinstance(label, str)]
-    grouped = [text for text in texts if re.fullmatch(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", text)]
+    grouped = [text for text in texts if _MAYBE_THOUSANDS.fullmatch(text)]
     dotted = {text for text in texts if "." in text}
     dots_may_group = dotted.issubset(grouped) and len(dotted) < len(labels)
     if unsure := [text for text in grouped if dots_may_group or text not in dotted]:
@@ -2230,7 +2234,10 @@ def _grid_notices(table: Any, grid: _Grid) -> Iterator[str]:
 
 # --- Files that look wrong ---
 
-_SUMMARY = re.compile(r"((grand |sub)?totals?|sum|count|n|mean|average|(.* )?(kappa|agreement)):?")
+_TOTAL = re.compile(r"(grand |sub)?totals?|sum")
+_SUMMARY = re.compile(f"({_TOTAL.pattern}|count|n|mean|average|(.* )?(kappa|agreement)):?")
+_COUNT_NAMES = ("count", "count(*)", "freq", "frequency", "n")
+_BESIDE_A_TABLE = ("", "percent")  # what R's row numbers are called, and SAS's shares
 
 
 class _Entry(NamedTuple):
@@ -2240,6 +2247,7 @@ class _Entry(NamedTuple):
     identifier: str
     ratings: tuple[str, ...]
     first_cell: str = ""  # where "Total" would stand, even if that column is not in use
+    times: str = ""  # its cell in the column of counts, if there is one
 
 
 class _Head(NamedTuple):
@@ -2252,6 +2260,7 @@ class _Head(NamedTuple):
     titles: list[str]
     header: _Entry | None
     entries: list[_Entry]
+    table: list[list[str]]  # every cell, from the top row on
     verdict: str
     namesakes: dict[str, int]  # the column that has each chosen number for its name, if in doubt
     second_header: bool = False  # whether the first entry looks like a header too
@@ -2447,6 +2456,52 @@ def _shape_notice(rows: list[_Entry], header: _Entry | None, shape: str) -> Iter
         )
 
 
+def _are_cells(columns: Collection[list[str]]) -> bool:
+    """Whether some columns seem to list the cells of a table.
+
+    Then each repeats its values, but no row repeats. And the rows fill enough of their grid, as a
+    few items with many traits do not.
+
+    >>> _are_cells([["y", "y", "n"], ["y", "n", "n"]]), _are_cells([["P1", "P2"], ["y", "y"]])
+    (True, False)
+    """
+    sizes, rows = [len(set(column)) for column in columns], list(zip(*columns))
+    recur = max(sizes, default=0) < len(rows)
+    return recur and len(set(rows)) == len(rows) and math.prod(sizes) <= len(rows) ** 2
+
+
+def _column_of_counts_notice(head: _Head) -> Iterator[str]:
+    """Say if a column seems to count the items: it is called so, and has whole numbers beside the
+    cells of a table. Show the flags that would read it.
+    """
+    name = next((name for name in head.table[0] if name.lower() in _COUNT_NAMES), None)
+    if name is None:
+        return
+    columns = {top: cells for top, *cells in zip(*head.table) if top.lower() not in _BESIDE_A_TABLE}
+    counts = [_canonical(text, ignore_case=False) for text in columns.pop(name, [""])]
+    if all(map(str.isdecimal, counts)) and _are_cells(columns.values()):
+        import shlex
+
+        chosen = (head.header or head.entries[0]).ratings
+        raters = columns if name in chosen else chosen
+        flags = ["--raters" if len(raters) > 2 else "--columns", ",".join(raters), "--counts", name]
+        yield (
+            f"each row is scored as one item, but {_quoted(name)} seems to say how many it stands "
+            f"for; if so, give {shlex.join(flags)}"
+        )
+
+
+def _total_cells_notice(rows: list[_Entry]) -> Iterator[str]:
+    """Say if the cells of a table, one to a row, seem to include its totals."""
+    for row in rows:
+        if any(_TOTAL.fullmatch(label.lower()) for label in row.ratings):
+            yield (
+                f"read line {row.line} ({_listing(row.ratings)}) like any other; "
+                "if that is a total, delete it, and every row like it"
+            )
+            return
+
+
 def _swallowed_rows(text: str, delimiter: str, width: int, labels: Set[str]) -> bool:
     r"""Whether a row seems to hold other rows, between two stray quotes.
 
@@ -2575,6 +2630,7 @@ class _Options(NamedTuple):
     choices: list[str] | None = None
     by: Sequence[str] = ()
     against: str | None = None
+    counts: Sequence[str] = ()  # the one column that says how many items a row is, if any
     variables: Sequence[str | None] = (None,)  # without --each there is one, with no name
     numbers: Sequence[str] = ()  # the columns that are chosen by number, for any variable
     header: bool | None = None
@@ -2593,7 +2649,7 @@ class _Options(NamedTuple):
     @property
     def chosen(self) -> list[str]:
         """Every column that the user chose."""
-        return [*(self.choices or []), *self.by]
+        return [*(self.choices or []), *self.by, *self.counts]
 
     @property
     def side_by_side(self) -> bool:
@@ -2619,7 +2675,7 @@ class _Survey(NamedTuple):
 
 
 class _Columns(NamedTuple):
-    """Where a row has its identifier, if any, its ratings, and its group, if any.
+    """Where a row has its identifier, if any, its ratings, and its group and count, if any.
 
     Under --long, the "ratings" are the rater's name and the rating.
     """
@@ -2627,6 +2683,7 @@ class _Columns(NamedTuple):
     identifier: Sequence[int]
     ratings: Sequence[int]
     group: Sequence[int] = ()
+    times: Sequence[int] = ()
 
     @property
     def last(self) -> int:
@@ -2642,7 +2699,8 @@ class _Columns(NamedTuple):
         cells = _padded(cells, self.last + 1)
         ratings = tuple([cells[index].strip() for index in self.ratings])
         first_cell = "" if 0 in self.ratings else cells[0].strip()
-        return _Entry(line, self.identifier_in(cells), ratings, first_cell)
+        times = cells[self.times[0]].strip() if self.times else ""
+        return _Entry(line, self.identifier_in(cells), ratings, first_cell, times)
 
 
 class _Layout(NamedTuple):
@@ -2697,6 +2755,7 @@ def _options(
     missing: object,
     keep_blank: bool,
     ignore_case: bool,
+    counts: str | int | None = None,
     by: str | None = None,
     each: str | None = None,
     against: str | None = None,
@@ -2711,6 +2770,7 @@ def _options(
         choices=None if choices is None else _option_values(choices, shape),
         by=[] if by is None else _names_given(by, "by"),
         against=against,
+        counts=[] if counts is None else [str(counts).strip()],
         header=header,
         delimiters=_delimiters(delimiter),
         encoding=encoding,
@@ -2718,6 +2778,8 @@ def _options(
         keep_blank=keep_blank,
         ignore_case=ignore_case,
     )
+    if options.counts and not (options.side_by_side and options.choices):
+        raise KappaError("--counts takes ratings side by side, chosen with --columns or --raters")
     variables = _variables(each, options)
     chosen = chain.from_iterable(_for_variable(options, name).chosen for name in variables)
     numbers = list(dict.fromkeys(filter(str.isdecimal, chosen)))
@@ -3153,7 +3215,8 @@ def _header_signs(entries: list[_Entry], ignore_case: bool) -> _HeaderSigns:
 def _header_verdict(entries: list[_Entry], ignore_case: bool) -> str:
     """Return "header" if the first row's labels are its own, and its identifier or words are odd.
 
-    With only one of those signs it is "doubtful", and with no sign "none".
+    With only one of those signs it is "doubtful", and with no sign "none". A column of counts
+    leaves no doubt, since an item has a number there.
 
     >>> items = [_Entry(2, "1", ("y", "y")), _Entry(3, "2", ("y", "n"))]
     >>> tops = [("id", ("Ann", "Bob")), ("id", ("y", "n")), ("0", ("y", "n"))]
@@ -3161,6 +3224,8 @@ def _header_verdict(entries: list[_Entry], ignore_case: bool) -> str:
     ['header', 'doubtful', 'none']
     """
     signs = _header_signs(entries, ignore_case)
+    if times := entries[0].times:
+        return "header" if signs.own_labels and _value(times) is None else "none"
     if signs.own_labels and (signs.odd_identifier or signs.odd_words):
         return "header"
     return "doubtful" if any(signs) else "none"
@@ -3410,7 +3475,10 @@ def _choose_columns(options: _Options, top: list[str], width: int, all_by_name: 
         raise KappaError(
             f"--by names a column of ratings or raters; choose another of {_menu(top)}"
         )
-    return _Columns(identifier, ratings, group)
+    times = [_column_index(choice, top, width, all_by_name) for choice in options.counts]
+    if not set(times).isdisjoint([*ratings, *group]):
+        raise KappaError(f"--counts names a column of ratings or groups; choose from {_menu(top)}")
+    return _Columns(identifier, ratings, group, times)
 
 
 def _fillable_width(
@@ -3455,10 +3523,12 @@ def _lay_out(survey: _Survey, options: _Options) -> tuple[_Layout, _Head]:
 
     titles = [delimiter.join(cells[: _extent(cells)]) for line, cells in rows if line < top_line]
     namesakes = {} if all_by_name else _namesakes([top, *items], verdict, options)
+    all_cells = [cells for line, cells in rows if line >= top_line]
+    head = _Head(titles, None, entries, all_cells, verdict, namesakes)
     if not header:
-        return layout, _Head(titles, None, entries, verdict, namesakes)
+        return layout, head
     second_header = len(entries) > 2 and _header_verdict(entries, options.ignore_case) == "header"
-    return layout, _Head(titles, columns.entry(*header), entries, verdict, namesakes, second_header)
+    return layout, head._replace(header=columns.entry(*header), second_header=second_header)
 
 
 # --- A file that is being read ---
@@ -3544,9 +3614,13 @@ class _Source:
         rated = _rated_rows(head.entries + novel, options.is_missing)
         yield from _head_notices(head, options.shape)
         yield from _namesake_notice(head.namesakes)
-        yield from _stray_row_notices(head, rated)
-        if head.entries and options.side_by_side:
-            yield from _shape_notice(head.entries, head.header, options.shape)
+        if options.counts:  # the other checks take a row for one item
+            yield from _total_cells_notice(rated)
+        else:
+            yield from _stray_row_notices(head, rated)
+            if head.entries and options.side_by_side:
+                shape = _shape_notice(head.entries, head.header, options.shape)
+                yield from list(_column_of_counts_notice(head)) or shape
         for doubt, line in self.doubts.items():
             yield f"line {line}: {doubt}"
 
@@ -3636,6 +3710,37 @@ def _shortcut(
             learned = len(seen)
 
 
+def _count_in(row: _Row, column: int) -> int:
+    """Return how many items a row stands for. 1.000 is refused, as it may be one or a thousand.
+
+    >>> [_count_in((1, [text]), 0) for text in ["0", " 12 ", "3.0", "1e+05"]]
+    [0, 12, 3, 100000]
+    """
+    line, cells = row
+    text = cells[column].strip()
+    value = None if _MAYBE_THOUSANDS.fullmatch(text) else _value(text)
+    if value is None or not 0 <= value <= _MAX_COUNT or value != int(value):
+        raise KappaError(
+            f"line {line}: a count must be a whole number from 0 to {_MAX_COUNT:,}, not "
+            f"{_quoted(text)}; write it in digits alone, or if the line is a header, give --header"
+        )
+    return int(value)
+
+
+def _multiplied(
+    rows: Iterator[_Row], column: int, seen_of: Callable[[list[str]], _Seen]
+) -> Iterator[_Row]:
+    """Yield each row that stands for any items. Once it is counted as one, add the rest.
+
+    So a file with no column of counts pays nothing for this.
+    """
+    for row in rows:
+        if times := _count_in(row, column):
+            yield row
+            _, cells = row
+            seen_of(cells).count += times - 1
+
+
 def _column_raters(source: _Source) -> tuple[str, ...]:
     """Name a rater after each column of ratings."""
     header = source.head.header
@@ -3650,11 +3755,13 @@ def _count_file(source: _Source, keep: _Keep | None) -> dict[_Group, _Raw]:
     seen: dict[tuple[str, ...], _Seen] = {}
     kept: dict[_Group | None, list[_Kept]] = defaultdict(list)
     blocks = source.blocks
-    ends_in_key = key_columns == list(range(1, layout.usual))
+    ends_in_key = key_columns == list(range(1, layout.usual)) and not columns.times
     if ends_in_key and layout.delimiter != " " and not keep:  # spaces come in runs
         blocks = _shortcut(blocks, layout.delimiter, seen)
-    key_of = itemgetter(*key_columns)
-    for row in source.rows(blocks):
+    key_of, rows = itemgetter(*key_columns), source.rows(blocks)
+    if columns.times:
+        rows = _multiplied(rows, columns.times[0], lambda cells: seen[key_of(cells)])
+    for row in rows:
         line, cells = row
         key = key_of(cells)
         if known := seen.get(key):
@@ -4332,6 +4439,7 @@ def _argument_parser() -> Any:
     add("--raters", metavar=_SHAPES["raters"], help="two or more raters, side by side")
     add("--long", metavar=_SHAPES["long"], help="one row per rating; ITEM may be several")
     add("--join", metavar=_SHAPES["join"], help="one FILE per rater; ITEM may be several")
+    add("--counts", metavar="COLUMN", help="how many items each row stands for")
 
     add = parser.add_argument_group("parts, each scored alone, as a row of CSV").add_argument
     add("--each", metavar="A,B,C", help="each name in turn, in place of * in the columns")
@@ -4484,6 +4592,8 @@ def _refuse_bad_flags(args: Any) -> None:
         raise KappaError(f"--min-kappa must be between -1 and 1, such as 0.6, not {args.min_kappa}")
     if args.min_items < 0:
         raise KappaError(f"--min-items must be 0 or more, such as 100, not {args.min_items}")
+    if args.disagreements and args.counts is not None:
+        raise KappaError("--disagreements lists single items, which --counts has added up")
     if args.disagreements and (args.each or args.by or args.against):
         raise KappaError(
             "--disagreements lists one study's items; leave out --each, --by and --against"
@@ -4510,6 +4620,7 @@ def _run(argv: Sequence[str]) -> int:
         by=args.by,
         each=args.each,
         against=args.against,
+        counts=args.counts,
     )
     parts = _score_parts(
         options,

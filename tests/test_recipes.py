@@ -2,11 +2,15 @@
 
 import csv
 import importlib.util
+import io
 import json
 import os
 import re
 import shlex
+import shutil
 import sqlite3
+import subprocess
+import sys
 import unittest
 from contextlib import closing
 
@@ -108,11 +112,12 @@ class Recipes(InAFolder):
 
 
 class WithoutPandas(InAFolder):
-    def test_the_sql_recipe(self):
-        (code,) = [block for block in CODE if "SELECT" in block]
+    def sql_recipe(self):
+        """Fill a database, with one row per rating at first, and return the recipe's commands."""
+        (commands,) = re.findall("(?s)```sh\n(.*?)```", README)
         (pivot,) = re.findall("`(MAX.*?)`", README)
-        body = [(1, 1), (1, 2), (2, 2), (2, 2), (None, 2)]
-        with closing(sqlite3.connect(":memory:")) as db:
+        body = [(1, 1), (1, 2), (2, 2), (2, 2), (None, 2), (None, None)] * 3
+        with closing(sqlite3.connect("study.db", isolation_level=None)) as db:
             db.execute("CREATE TABLE long (item, rater, label)")
             for item, pair in enumerate(body):
                 db.execute(
@@ -120,8 +125,24 @@ class WithoutPandas(InAFolder):
                 )
             columns = f"{pivot} AS a, {pivot.replace('Ann', 'Bob')} AS b"
             db.execute(f"CREATE TABLE ratings AS SELECT {columns} FROM long GROUP BY item")
-            result = evaluate(code, {"db": db, "kappa": kappa})
-        self.assertEqual((result.n, result.kappa), (4, 0.5))
+        shutil.copy(kappa.__file__, ".")
+        return commands.replace("python3", shlex.quote(sys.executable))
+
+    def assert_scored_the_database(self, command, piped=None):
+        done = subprocess.run(command, shell=True, input=piped, capture_output=True, text=True)
+        self.assertIn("Overall kappa: 0.50", done.stdout)
+        self.assertRegex(done.stderr, "^kappa.py: skipped 6 items .*\n$")
+
+    def test_the_sql_recipe_on_the_querys_result(self):
+        engine, command = self.sql_recipe().split("|")
+        with closing(sqlite3.connect("study.db")) as db:
+            result, text = db.execute(shlex.split(engine)[-1]), io.StringIO()
+            csv.writer(text).writerows([[name for name, *_ in result.description], *result])
+        self.assert_scored_the_database(command, text.getvalue())
+
+    @unittest.skipUnless(shutil.which("sqlite3"), "needs the sqlite3 command")
+    def test_the_sql_recipe_as_it_is_typed(self):
+        self.assert_scored_the_database(self.sql_recipe())
 
     def test_the_commands_for_each_kind_of_study(self):
         pairs = [("low", "low"), ("low", "high"), ("high", "high"), ("high", "high")]
@@ -132,8 +153,9 @@ class WithoutPandas(InAFolder):
         self.file("id,rater,topic,tone,size\n" + sized, "ratings.csv")
         self.file("id,topic\n" + rows("{i},{a}\n", pairs), "ann.csv")
         self.file("id,topic\n" + rows("{i},{b}\n", pairs), "bob.csv")
+        self.file("Ann,Bob,count\nlow,low,1\nlow,high,1\nhigh,high,2\n", "table.csv")
         commands = re.findall(r"(?m)^\|.*\| `(\w+\.csv .*)` \|$", README)
-        self.assertEqual(len(commands), 9)
+        self.assertEqual(len(commands), 11)
         for command in commands:
             printed = json.loads(run(*shlex.split(command), "--json")[1])
             for part in printed if isinstance(printed, list) else [printed]:

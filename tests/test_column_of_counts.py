@@ -1,0 +1,140 @@
+"""A table that is typed one cell to a row (--counts)."""
+
+import json
+import random
+import re
+import shlex
+from itertools import product
+
+from tests.support import STUDY_SCALE, STUDY_TABLE, FileCase, lines, rows, run
+
+CELLS = [("no", "no", 20), ("no", "yes", 5), ("yes", "no", 10), ("yes", "yes", 15)]
+TABLE = lines(("nurse", "doctor", "count"), *CELLS)
+MATRIX = [[20, 5], [10, 15]]
+BY_NAME = {"columns": "nurse,doctor", "counts": "count"}
+BY_NUMBER = {"columns": "1,2", "counts": 3}
+
+
+class Counting(FileCase):
+    def test_a_published_table(self):
+        cells = product(enumerate(STUDY_SCALE), repeat=2)
+        content = lines(*((a, b, STUDY_TABLE[i][j]) for (i, a), (j, b) in cells))
+        result = self.read(content, **BY_NUMBER, labels=STUDY_SCALE, weights="linear")
+        self.assertEqual((result.n, result.notices), (149, []))
+        self.assert_close(
+            [result.kappa, result.overall.se], [0.37973055, 0.05166683], 1e-8
+        )  # vcd's
+
+    def test_a_row_is_that_many_rows_in_every_figure_and_notice(self):
+        rng = random.Random(23)
+        for flags in [[], ["--by", "site"], ["--against", "b"], ["--labels", "1,2"]] * 4:
+            cells = [
+                (rng.choice("NS"), *rng.choices(["1", "2", "3", ""], k=3), rng.choice([0, 1, 7]))
+                for _ in range(40)
+            ]
+            counted = self.file(lines(("site", *"abcn"), *cells), "counted.csv")
+            items = [row for *row, times in cells for _ in range(times)]
+            listed = self.file(lines(("site", *"abc"), *items), "listed.csv")
+            flags = ["--raters", "a,b,c", "--json", *flags]
+            done = run(counted, "--counts", "n", *flags), run(listed, *flags)
+            printed = [json.loads(re.sub(r"line \d+", "", out)) for _, out, _ in done]
+            self.assertEqual(*printed)
+
+    def test_a_row_of_none_brings_no_label_no_group_and_no_first_line(self):
+        path = self.file("site,a,b,n\nS,x,x,0\nN,y,,0\nN,y,y,2\nN,n,n,2\nN,y,,3\n")
+        _, out, err = run(path, "--columns", "a,b", "--counts", "n", "--by", "site", "--json")
+        self.assertEqual([part["labels"] for part in json.loads(out)], [["n", "y"]])
+        self.assertRegex(err, r"^kappa.py: skipped 3 items .*line 6\).*\n$")
+
+    def test_rows_that_repeat_add_up_however_many_and_wherever_the_count_stands(self):
+        content = lines(*((times * 10**9, a, b) for a, b, times in CELLS)) * 5_000
+        result = self.read(content, columns="2,3", counts=1)
+        self.assertEqual(result.matrix, [[n * 5 * 10**12 for n in row] for row in MATRIX])
+        self.assertAlmostEqual(result.kappa, 0.4)
+
+    def test_a_whole_number_as_programs_write_it(self):
+        content = "no;no; 2e+01\nno;yes;5.00\nyes;no;10,0\nyes;yes;015\n"
+        self.assertEqual(self.read(content, **BY_NUMBER).matrix, MATRIX)
+
+    def test_the_count_tells_a_header_from_a_cell(self):
+        result = self.read(TABLE, **BY_NUMBER)
+        self.assertEqual(result.matrix, MATRIX)
+        self.assert_notices(result, "skipped line 1 as a header")
+        result = self.read("cat,dog,3\n1,1,4\n2,2,4\n", **BY_NUMBER)
+        self.assertEqual(result.n, 11)
+        self.assertNotIn("header", str(result.notices))
+        self.assert_refused("no,no,many\n" + lines(*CELLS), "line 1: .*'many'", **BY_NUMBER)
+
+    def test_few_rows_are_no_sign_of_anything(self):
+        self.assert_notices(self.read("11,11,40\n12,12,30\n", **BY_NUMBER))
+
+    def test_totals_get_a_notice(self):
+        result = self.read(TABLE + "no,Total,25\nTotal,Total,50\n", **BY_NAME)
+        self.assert_notices(result, "line 6 .*'Total'.*a total, delete it")
+
+
+class Errors(FileCase):
+    def test_what_is_no_count(self):
+        for text in ("-2", "0.25", "", "many", "NA", "1.000", '"1,000"', "inf", "1e999999999"):
+            self.assert_refused(f"{TABLE}no,no,{text}\n", "line 6: a count must be", **BY_NAME)
+
+    def test_no_items_at_all(self):
+        self.assert_refused("a,a,0\nb,b,0\n", "no item has two ratings", **BY_NUMBER)
+
+    def test_flags_that_do_not_fit(self):
+        path, other = self.file(TABLE), self.file(TABLE, "other.csv")
+        for flags, cause in [
+            ([], "--columns or --raters"),
+            (["--long", "1,2,3"], "--columns or --raters"),
+            ([other, "--join", "1,2"], "--columns or --raters"),
+            (["--columns", "1,2", "--disagreements"], "--disagreements"),
+            (["--columns", "2,3"], "a column of ratings or groups"),
+            (["--columns", "1,2", "--by", "3"], "a column of ratings or groups"),
+        ]:
+            status, out, err = run(path, *flags, "--counts", "count")
+            self.assertEqual((status, out), (1, ""))
+            self.assertIn(cause, err)
+
+
+class WithoutTheFlag(FileCase):
+    def test_the_notice_shows_flags_that_work_and_changes_nothing(self):
+        numbered = [(i, *cell) for i, cell in enumerate(CELLS, 1)]
+        for content, flags in [
+            (TABLE, []),
+            (TABLE, ["--columns", "nurse,doctor"]),
+            (lines(("N", "Dr A", "Dr B"), *((f"{n}.0", a, b) for a, b, n in CELLS)), []),
+            (lines(("", "Var1", "Var2", "Freq"), *numbered), ["--columns", "Var1,Var2"]),
+            (
+                lines(("a", "b", "COUNT", "PERCENT"), *((*c, 2 * c[2]) for c in CELLS)),
+                ["--raters", "1,2"],
+            ),
+        ]:
+            with self.subTest(content, flags=flags):
+                path = self.file(content)
+                _, out, err = run(path, *flags, "--json")
+                self.assertLessEqual(json.loads(out)["n"], 5)
+                self.assertNotIn("--long ITEM", err)
+                (advice,) = re.findall("if so, give (.*--counts.*)", err)
+                self.assertEqual(
+                    json.loads(run(path, *shlex.split(advice), "--json")[1])["matrix"], MATRIX
+                )
+
+    def test_three_raters(self):
+        content = lines((*"abc", "frequency"), *((*three, 4) for three in product("yn", repeat=3)))
+        self.assert_notices(
+            self.read(content, raters="a,b,c"), "--raters a,b,c --counts frequency$"
+        )
+
+    def test_a_sample_size_beside_items_gets_none(self):
+        traits = [(30, i % 7, i % 8, i % 9, "yn"[i % 2], "yn"[i % 2]) for i in range(12)]
+        for content in (
+            "id,n,a,b\n" + rows("{i},2{i},{a},{b}\n"),
+            "n,a,b\n" + rows("2{i},{a},{b}\n"),
+            lines(("id", "a", "b", "n"), *((i, *cell) for i, cell in enumerate(CELLS))),
+            lines(("n", "author", "year", "land", "a", "b"), *traits),
+            lines(("a", "b", "n"), *((a, b, f"{n}.5") for a, b, n in CELLS)),
+            lines(("a", "b", "age"), *CELLS),
+            "a,b,n\n" + rows("{a},{b}\n"),
+        ):
+            with self.subTest(content):
+                self.assert_notices(self.read(content, columns="a,b"))
