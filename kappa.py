@@ -43,7 +43,7 @@ import warnings
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, combinations, compress, islice, permutations, product
 from operator import itemgetter, mul
 from typing import Any, NamedTuple, NoReturn, Optional, TextIO, Union
@@ -338,6 +338,21 @@ class Agreement:
             matrix[row][col] = count
         return matrix
 
+    def icc(self, confidence: float = _DEFAULT_CONFIDENCE) -> list[dict[str, Any]]:
+        """Return Shrout and Fleiss's six intraclass correlations as rows. Undefined is None.
+
+        They go by the labels' values, on the items that every rater has, whatever the weights.
+
+        >>> rows = agreement([1, 2, 3], [2, 3, 4], weights="interval").icc()
+        >>> [(row["form"], round(row["icc"], 3)) for row in rows[:3]]
+        [('ICC1', 0.6), ('ICC2', 0.667), ('ICC3', 1.0)]
+        """
+        study = self._study
+        whole, skipped = _translate(study.counts, dict(enumerate(study.labels)), len(study.raters))
+        rows = _intraclass(whole, confidence)
+        _warn([*_skipped_notice(skipped, " for the ICC"), *_icc_notices(rows)])
+        return rows
+
     def to_dict(
         self, confidence: float = _DEFAULT_CONFIDENCE, interval_method: str = _DEFAULT_METHOD
     ) -> dict[str, Any]:
@@ -585,6 +600,7 @@ _MAX_LABELS = 100_000  # in a file, as they are spelled
 _MAX_COMBINATIONS = 1_000_000  # of those spellings
 _MAX_GATHERED_RATINGS = 5_000_000  # where they must be held, to be matched by item
 _MAX_COUNT = 10**15  # in one row of a column of counts
+_MAX_ICC_ITEMS = 10**12  # past which floating point blurs its intervals
 _MAX_PARTS = 10_000  # variables times groups times raters beside a reference
 _MAX_GRID_LABELS = 1_000  # where every pair of labels takes time or room
 _MAX_REPORTED_LABELS = 12  # where the report shows the matrix, or each measured value
@@ -808,12 +824,12 @@ def _words_among(labels: Iterable[_Label]) -> list[_Label]:
     return [label for label in labels if _value(label) is None]
 
 
-def _values(labels: Collection[_Label]) -> dict[_Label, Any]:
-    """Return the value of each label, for interval weights, and refuse a word."""
+def _values(labels: Collection[_Label], purpose: str = "interval weights") -> dict[_Label, Any]:
+    """Return the value of each label, and refuse a word."""
     values = {label: _value(label) for label in labels}
     if words := [label for label in labels if values[label] is None]:
         raise KappaError(
-            f"interval weights take numbers, not {_listing(words)}; "
+            f"{purpose} take numbers, not {_listing(words)}; "
             f"if that means no rating, {_GAP_ADVICE}; for grades in words, use ordinal weights"
         )
     return values
@@ -906,10 +922,12 @@ class _Study(NamedTuple):
     listed: bool = True  # whether the labels' order is the user's, and not one that we found
 
 
-def _translate(counts: _Counts, mapping: Mapping[Any, Any]) -> tuple[_Counts, _Counts]:
+def _translate(
+    counts: _Counts, mapping: Mapping[Any, Any], least: int = 2
+) -> tuple[_Counts, _Counts]:
     """Pass the ratings through a mapping, and drop those that it lacks.
 
-    Return the new counts, and the old counts of the items left with fewer than two ratings.
+    Return the new counts, and the old counts of the items left with under `least` ratings.
     This one step skips missing ratings, merges spellings, and applies --labels.
 
     >>> who = ("Ann", "Bob")
@@ -921,7 +939,7 @@ def _translate(counts: _Counts, mapping: Mapping[Any, Any]) -> tuple[_Counts, _C
     for item, count in counts.items():
         raters, ratings = item
         new_ratings = tuple([mapping[rating] for rating in ratings if rating in mapping])
-        if len(new_ratings) < 2:
+        if len(new_ratings) < least:
             dropped[item] = count
             continue
         if len(new_ratings) < len(ratings):
@@ -943,8 +961,8 @@ def _without_missing(counts: _Counts) -> tuple[_Counts, _Counts]:
     return _translate(counts, {label: label for label in _labels_in(counts) if label is not None})
 
 
-def _uses_by_rater(counts: _Counts, labels: Sequence[_Label]) -> _Uses:
-    """Return how often each rater gave each label, from counts by position."""
+def _uses_by_rater(counts: _Counts, labels: Sequence[_Label] | Mapping[Any, _Label]) -> _Uses:
+    """Return how often each rater gave each label, from counts by the labels' positions or keys."""
     uses: _Uses = defaultdict(lambda: defaultdict(int))
     for (raters, positions), count in counts.items():
         if count:
@@ -1338,6 +1356,7 @@ def _mixes(study: _Study) -> _Mixes:
 #
 # In: counts by the labels' positions, the credit that two ratings earn, and a coefficient, which
 # is a model of chance. Out: figures, standard errors and intervals. It knows no files or text.
+# The intraclass correlation stands last, and apart: it takes counts of the measured values.
 
 _COEFFICIENTS = {
     "cohen": "Cohen's kappa",
@@ -1685,11 +1704,164 @@ def _critical_value(confidence: float) -> float:
     """Return how many standard errors an interval reaches to each side: 1.96 for 0.95."""
     from statistics import NormalDist
 
+    return -NormalDist().inv_cdf(_tail(confidence))
+
+
+def _tail(confidence: float) -> float:
+    """Return the chance that an interval leaves out on each side: 0.025 for 0.95."""
     if not isinstance(_native(confidence), float) or not 0 < confidence < 1:
         raise KappaError(
             f"--confidence must be between 0 and 1, such as 0.95, not {_quoted(confidence)}"
         )
-    return -NormalDist().inv_cdf((1 - float(confidence)) / 2)
+    return (1 - float(confidence)) / 2
+
+
+# --- The intraclass correlation: a second reading of the same counts ---
+
+_ICCS = "intraclass correlations"
+_ICC_TYPES = {"ICC1": "one-way", "ICC2": "agreement", "ICC3": "consistency"}
+_ICC_FIGURES = ("icc", "low", "high")
+_Exact = Any  # a Fraction, so that large values lose nothing, and a zero is a zero
+
+
+def _intraclass(counts: _Counts, confidence: float) -> list[dict[str, Any]]:
+    """Return the six rows of Shrout and Fleiss (1979), from counts of items that lack no rater.
+
+    Each single form is (between - error) / (between + rest), where `between` is the items' mean
+    square. Its interval is the same, with `between` divided by a high and by a low quantile of F.
+    """
+    from fractions import Fraction
+
+    tail, n = _tail(confidence), sum(counts.values())
+    if n < 2:
+        raise _NothingToScoreError(
+            "nothing to score: an ICC needs two items that every rater has measured; "
+            "--coefficient alpha --weights interval allows gaps"
+        )
+    if n > _MAX_ICC_ITEMS:
+        raise KappaError(f"an ICC takes up to {_MAX_ICC_ITEMS:,} items; check the counts")
+    k, (of_items, of_raters, residual) = _sums_of_squares(counts)
+    between, raters = Fraction(of_items, n - 1), Fraction(of_raters, k - 1)
+    within = Fraction(of_raters + residual, n * (k - 1))
+    noise = Fraction(residual, (n - 1) * (k - 1))
+    offsets = k * (raters - noise) / n
+    agreement_df = _satterthwaite(between, raters, noise, n, k)
+    models = [  # the error, the rest, and the error's degrees of freedom
+        (within, (k - 1) * within, n * (k - 1)),
+        (noise, (k - 1) * noise + offsets, agreement_df),
+        (noise, (k - 1) * noise, (n - 1) * (k - 1)),
+    ]
+    singles = []
+    for error, rest, df in models:
+        quantiles = 1, 1 / _f_quantile(tail, df, n - 1), _f_quantile(tail, n - 1, df)
+        scaled = [between / Fraction(quantile) for quantile in quantiles]
+        singles.append([(b - error) / (b + rest) if b + rest else None for b in scaled])
+    rows = []
+    for unit, suffix, averaged in [("single", "", 1), ("average", "k", k)]:
+        for (form, kind), figures in zip(_ICC_TYPES.items(), singles):
+            row = {"form": form + suffix, "type": kind, "unit": unit, "n": n, "raters": k}
+            stepped_up = (_spearman_brown(figure, averaged) for figure in figures)
+            rows.append(row | dict(zip(_ICC_FIGURES, stepped_up)))
+    return rows
+
+
+def _sums_of_squares(counts: _Counts) -> tuple[int, tuple[int, int, int]]:
+    """Return the number of raters, and the sums of squares of items, of raters and of the rest.
+
+    All three are multiplied through to whole numbers. An ICC is a ratio, so the scale cancels.
+    """
+    values = _values(_labels_in(counts), _ICCS)
+    place_of = dict(zip(values, _places_by_value(list(values.values()))))
+    rater_sums: Counter[str] = Counter()
+    squares = item_squares = 0
+    for (raters, ratings), count in counts.items():
+        places = [place_of[rating] for rating in ratings]
+        squares += count * _sum_of_products(places, places)
+        item_squares += count * sum(places) ** 2
+        for rater, place in zip(raters, places):
+            rater_sums[rater] += count * place
+    n, k, correction = sum(counts.values()), len(rater_sums), sum(rater_sums.values()) ** 2
+    of_items = n * item_squares - correction
+    of_raters = k * sum(total**2 for total in rater_sums.values()) - correction
+    return k, (of_items, of_raters, n * k * squares - correction - of_items - of_raters)
+
+
+def _satterthwaite(between: _Exact, raters: _Exact, noise: _Exact, n: int, k: int) -> float:
+    """Return ICC2's degrees of freedom, from the mean squares of items, raters and the rest.
+
+    These are Shrout and Fleiss's two terms, with ICC2 written out and a common factor dropped.
+    Where they add up to 0, the interval is one point for any degrees of freedom.
+    """
+    of_raters, of_noise = (between - noise) * raters, ((n - 1) * between + raters) * noise
+    if not of_raters + of_noise:
+        return 1
+    return float((k - 1) * (of_raters + of_noise) ** 2 / (of_raters**2 + of_noise**2 / (n - 1)))
+
+
+def _spearman_brown(single: _Exact | None, raters: int) -> float | None:
+    """Return the reliability of some raters' mean, given one's. Past its pole it is undefined.
+
+    >>> _spearman_brown(0.5, 3), _spearman_brown(-0.5, 3)
+    (0.75, None)
+    """
+    if single is None or (raters - 1) * single <= -1:
+        return None
+    return float(raters * single / (1 + (raters - 1) * single))
+
+
+def _f_quantile(chance: float, df1: float, df2: float) -> float:
+    """Return the value that F stays below with some chance, by bisection on its logarithm.
+
+    The chance of staying below f is the incomplete beta function at odds of f * df1 to df2.
+
+    >>> round(_f_quantile(0.95, 3, 10), 2)  # as in any table
+    3.71
+    """
+    # Any further apart, they would move the result by under 1e-7, and rounding would move it more.
+    df1, df2 = min(df1, 3e7 * math.sqrt(1 + df2)), min(df2, 3e7 * math.sqrt(1 + df1))
+    low, high = -200.0, 200.0
+    while high - low > 1e-13:
+        middle = (low + high) / 2
+        if _incomplete_beta(math.exp(middle) * df1 / df2, df1 / 2, df2 / 2) < chance:
+            low = middle
+        else:
+            high = middle
+    return math.exp(low)
+
+
+def _incomplete_beta(odds: float, a: float, b: float) -> float:
+    """Return the share of the integral of t ** (a - 1) * (1 - t) ** (b - 1) that lies below x.
+
+    That is x ** a * (1 - x) ** b / (a * B(a, b)), divided by a continued fraction. x is given as
+    its odds, x / (1 - x), so that it loses no digits near 1.
+
+    >>> round(_incomplete_beta(1, 1, 2), 9)  # below 1/2 lies 3/4 of a falling triangle
+    0.75
+    """
+    mirrored = odds > (a + 1) / (b + 1)  # the fraction converges fast only below the middle
+    if mirrored:
+        odds, a, b = 1 / odds, b, a
+    log_beta = math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
+    log_powers = -a * math.log1p(1 / odds) - b * math.log1p(odds)
+    share = math.exp(log_powers - log_beta) / (a * _beta_fraction(odds / (1 + odds), a, b))
+    return 1 - share if mirrored else share
+
+
+def _beta_fraction(x: float, a: float, b: float) -> float:
+    """Return the incomplete beta function's continued fraction, 1 + d1 / (1 + d2 / (1 + ...)).
+
+    Each further term multiplies the value by the growth of its numerator over that of its
+    denominator (Lentz's method), until those are the same. The even terms may be too small to tell.
+    """
+    value, numerator, denominator, step = 1.0, 1.0, math.inf, 0
+    while step % 2 == 0 or not math.isclose(numerator, denominator, rel_tol=1e-14):
+        step += 1
+        m = step // 2
+        factor = -(a + m) * (a + b + m) if step % 2 else m * (b - m)
+        term = factor * x / ((step - 1 + a) * (step + a))  # a may be too small to add to 1
+        numerator, denominator = 1 + term / numerator, 1 + term / denominator
+        value *= numerator / denominator
+    return value
 
 
 # === Checks ===
@@ -1711,6 +1883,19 @@ def _undefined_notice(kappa: float, by_scale: bool = False) -> Iterator[str]:
         )
 
 
+def _icc_notices(rows: list[dict[str, Any]]) -> Iterator[str]:
+    """Name the forms of the ICC with an undefined figure, or an interval below their estimate.
+
+    Satterthwaite's approximation gives such an interval as its degrees of freedom near 0.
+    """
+    cause = "the items differ too little from one another"
+    defined = [row for row in rows if None not in row.values()]
+    if forms := [row["form"] for row in rows if row not in defined]:
+        yield f"a figure of {', '.join(forms)} is undefined: {cause}"
+    if forms := [row["form"] for row in defined if row["high"] < row["icc"]]:
+        yield f"the interval of {', '.join(forms)} is unreliable: {cause}"
+
+
 def _unused_notice(unused: list[_Label]) -> Iterator[str]:
     """Name the labels that were listed and never given, since one may be misspelled."""
     if unused:
@@ -1723,10 +1908,12 @@ def _skipped_notice(skipped: _Counts, ending: str = "") -> Iterator[str]:
         yield f"skipped {_plural(items, 'item')} with a missing rating{ending}"
 
 
-def _skipped_in_file_notice(skipped: _Counts, first_seen: dict[_Item, int | str]) -> Iterator[str]:
+def _skipped_in_file_notice(
+    skipped: _Counts, first_seen: dict[_Item, int | str], blank_may_count: bool = True
+) -> Iterator[str]:
     """Count them, and say where the first one is: its line, or its identifier."""
     if skipped:
-        blank = "" in map(str.strip, _labels_in(skipped))
+        blank = blank_may_count and "" in map(str.strip, _labels_in(skipped))
         advice = "; --keep-blank counts blank as a category" if blank else ""
         where = first_seen[next(iter(skipped))]
         first = f"on line {where}" if isinstance(where, int) else _quoted(where)
@@ -1805,13 +1992,10 @@ def _label_notices(uses: _Uses, weighting: _Weighting, from_file: bool) -> Itera
 
     Only a caller who has a file has the flags for reading one, so only they are told of them.
     """
-    total: Counter[_Label] = Counter()
-    for own in uses.values():
-        total.update(own)
-    labels = sorted(total, key=str)
+    labels = sorted(dict.fromkeys(chain.from_iterable(uses.values())), key=str)
     likeness = _likeness if weighting.for_measurements else _likeness_when_rounded
     yield from _look_alike_notice(labels, "labels", likeness, has_flags=from_file)
-    yield from _no_rating_notice({label: total[label] for label in labels}, uses, from_file)
+    yield from _no_rating_notice(uses, from_file)
     if weighting.for_measurements:
         yield from _thousands_notice(labels)
     if weighting.by_value or (weighting.by_rank and _are_measurements(labels)):
@@ -1969,17 +2153,18 @@ def _failures(by_rater: _Uses) -> set[_Label]:
     return {word for word in chain(*found) if word.lower() not in everyones}
 
 
-def _no_rating_notice(
-    uses: dict[_Label, _Count], by_rater: _Uses, from_file: bool
-) -> Iterator[str]:
+def _no_rating_notice(by_rater: _Uses, from_file: bool) -> Iterator[str]:
     """Yield a notice of the labels that probably mean no rating.
 
     NA and the like do. So does a dash, unless a plus is its opposite.
     """
+    uses: Counter[_Label] = Counter()
+    for own in by_rater.values():
+        uses.update(own)
     suspects = _off_the_scale(uses) | _failures(by_rater)
     if not any(str(label).startswith("+") for label in uses):
         suspects.update(filter(_is_dash, uses))
-    if markers := [label for label in uses if label in suspects or _is_no_answer(label)]:
+    if markers := sorted(suspects.union(filter(_is_no_answer, uses)), key=str):
         advice = "--missing TEXT skips such items" if from_file else "replace it with None"
         yield f"counted {_listing(markers)} like any other label; if that means no rating, {advice}"
 
@@ -2091,7 +2276,7 @@ def _counts_per_item_notice(counts: _Counts, labels: list[_Label]) -> Iterator[s
     if len(rows) >= 3 and total >= 2 and not other_totals:
         yield (
             f"every item's ratings add up to {_quoted(total)}, so they may be counts per item, "
-            "but are scored as labels; if so, see the README's recipe for counts per item"
+            "but are scored as ratings; if so, see the README's recipe for counts per item"
         )
 
 
@@ -2544,7 +2729,7 @@ def _whole_study_notices(
     yield from _unused_notice(unused)
 
 
-def _folded_notices(parts: list[tuple[str, list[str]]]) -> Iterator[str]:
+def _folded_notices(parts: list[tuple[str, Sequence[str]]]) -> Iterator[str]:
     """Yield each notice once, given each part's name and notices. Unless every part has those very
     words, the parts that do are named.
 
@@ -3834,11 +4019,11 @@ class _Gathering:
         """Count the items. The raters are those of several files, or else those in the rows."""
         joined = len(file_raters) > 1
         raters = list(file_raters if joined else self.first_item)
-        partial = (item for item, (_, given) in self.items.items() if len(given) < len(raters))
+        incomplete = (item for item, (_, given) in self.items.items() if len(given) < len(raters))
         notices = [
             *notices,
             *_look_alike_notice(raters, "raters' names"),
-            *_look_alike_notice(map(", ".join, partial), "identifiers", _likeness_by_cell),
+            *_look_alike_notice(map(", ".join, incomplete), "identifiers", _likeness_by_cell),
         ]
         raw = _Raw(raters, {}, {}, [], notices)
         order = {rater: index for index, rater in enumerate(raters)}
@@ -3980,15 +4165,25 @@ class _PartName(NamedTuple):
         where = " in ".join(filter(None, [self.variable, self.group]))
         return " for ".join(filter(None, [where, self.rater]))
 
+    def columns(self) -> dict[str, str]:
+        """Return those that it has, by their headings."""
+        return {heading: name for heading, name in self._asdict().items() if name}
+
 
 class _Part(NamedTuple):
-    """Ratings that are scored together."""
+    """Ratings that are scored together, and then their `result` or their `iccs`.
+
+    One that has nothing to score keeps an `n` of 0, which its last notice explains.
+    """
 
     name: _PartName
-    result: Agreement | None  # None if it has nothing to score, which its last notice explains
-    notices: list[str]  # its own, without those that only a whole study gets
     unmatched: list[str]  # the texts given to --missing that its variable lacks, in its group
+    notices: Sequence[str] = ()  # its own, without those that only a whole study gets
+    n: int = 0
+    raters: Sequence[str] = ()
+    result: Agreement | None = None
     items: Iterable[_Kept] = ()
+    iccs: Sequence[dict[str, Any]] = ()
 
 
 def _named(part: _PartName, message: str) -> str:
@@ -4047,11 +4242,8 @@ def _against(raw: _Raw, reference: str, others: list[str]) -> dict[str | None, _
     return pairs
 
 
-def _split(options: _Options, keep: _Keep | None) -> Iterator[tuple[_PartName, _Raw, list[str]]]:
-    """Yield each part's name, its ratings, and the texts given to --missing that were not found.
-
-    The files are read once for each variable.
-    """
+def _split(options: _Options, keep: _Keep | None) -> Iterator[tuple[_Part, _Raw]]:
+    """Yield each part, not yet scored, and its ratings. The files are read for each variable."""
     surveys = _surveys(options)
     for variable in options.variables:
         own = _for_variable(options, variable)
@@ -4063,29 +4255,61 @@ def _split(options: _Options, keep: _Keep | None) -> Iterator[tuple[_PartName, _
             unmatched = _unmatched_markers(raw.counts, options)
             by_rater = _against(raw, own.against, others) if own.against else {None: raw}
             for rater, ratings in by_rater.items():
-                yield _PartName(variable, ", ".join(cells) or None, rater), ratings, unmatched
+                name = _PartName(variable, ", ".join(cells) or None, rater)
+                yield _Part(name, unmatched), ratings
 
 
-def _score_parts(
+def _score_kappa(
+    part: _Part,
+    raw: _Raw,
     options: _Options,
-    *,
     labels: str | None,
     weights: str | None,
     coefficient: str | None,
-    keep: _Keep | None,
+) -> _Part:
+    """Return a part with its Agreement."""
+    study, items = _study_of_raw(raw, options, labels, weights)
+    result = Agreement(study, weights, coefficient, part.unmatched)
+    return part._replace(
+        notices=result._own_notices, n=result.n, raters=result.raters, result=result, items=items
+    )
+
+
+def _score_icc(part: _Part, raw: _Raw, options: _Options, confidence: float) -> _Part:
+    """Return a part with its intraclass correlations, and those notices that are true of them."""
+    label_of, _, cleaning_notices = _clean(_labels_in(raw.counts), [], options)
+    rated, _ = _translate(raw.counts, label_of)
+    labels = _values(_labels_in(rated), _ICCS)  # a word is refused even beside a gap
+    active = set(chain.from_iterable(who for who, _ in rated))
+    whole, skipped = _translate(raw.counts, label_of, least=max(len(active), 2))
+    iccs = _intraclass(whole, confidence)
+    uses = _uses_by_rater(whole, {label: label for label in labels})
+    notices = [
+        *raw.notices,
+        *cleaning_notices,
+        *_skipped_in_file_notice(skipped, raw.first_seen, blank_may_count=False),
+        *_absent_rater_notices(raw.raters, active, whole),
+        *_no_rating_notice(uses, from_file=True),
+        *_thousands_notice(list(labels)),
+        *_numbering_notice(uses),
+        *_counts_per_item_notice(whole, list(labels)),
+        *_icc_notices(iccs),
+    ]
+    return part._replace(notices=notices, n=sum(whole.values()), raters=list(uses), iccs=iccs)
+
+
+def _score_parts(
+    options: _Options, score: Callable[[_Part, _Raw, _Options], _Part], keep: _Keep | None = None
 ) -> list[_Part]:
     """Score each part as if it were all there is."""
     parts = []
-    for name, raw, unmatched in _split(options, keep):
-        with _naming(name):
+    for part, raw in _split(options, keep):
+        with _naming(part.name):
             try:
-                study, items = _study_of_raw(raw, options, labels, weights)
+                parts.append(score(part, raw, options))
             except _NothingToScoreError as problem:
-                parts.append(_Part(name, None, [*raw.notices, str(problem)], unmatched))
-                continue
-            result = Agreement(study, weights, coefficient, unmatched)
-        parts.append(_Part(name, result, result._own_notices, unmatched, items))
-    if not any(part.result for part in parts):
+                parts.append(part._replace(notices=[*raw.notices, str(problem)]))
+    if not any(part.n for part in parts):
         raise KappaError(parts[0].notices[-1])
     return parts
 
@@ -4098,14 +4322,14 @@ def _in_all(lists: list[list[_Label]]) -> list[_Label]:
 
 def _notices_of_parts(parts: list[_Part]) -> Iterator[str]:
     """Yield the parts' own notices, then the whole study's, and what shows only across parts."""
-    unused, raters = [], set()
+    unused, raters = [], set[str]()
     items: Counter[str | None] = Counter()  # by variable, since each rates the same items again
     scales: dict[str | None, set[frozenset[str]]] = defaultdict(set)  # of each variable's parts
     for part in parts:
+        raters.update(part.raters)
+        items[part.name.variable] += part.n
         if result := part.result:
             unused.append(result._unused)
-            raters.update(result.raters)
-            items[part.name.variable] += result.n
             if result.coefficient in _CHANCE_BY_SCALE:
                 scales[part.name.variable].add(frozenset(result.labels))
     unmatched = _in_all([part.unmatched for part in parts])
@@ -4370,16 +4594,36 @@ def _differ(ratings: Iterable[_Label]) -> bool:
 
 
 def _part_row(part: _Part, result: Agreement, confidence: float, method: str) -> dict[str, object]:
-    """Return a part's cells in the table of parts, by their headings. Undefined is empty."""
-    names = part.name._asdict()
-    row: dict[str, object] = {key: _spreadsheet_cell(name) for key, name in names.items() if name}
+    """Return a part's cells in the table of parts, by their headings."""
     low, high = result.overall.interval(confidence, method)
-    row.update(n=result.n, raters=len(result.raters), coefficient=result.coefficient)
-    for key, figure in {"kappa": result.kappa, "low": low, "high": high}.items():
-        row[key] = "" if math.isnan(figure) else _fixed(figure, 3)
-    row["small_counts"] = "true" if result.overall.small_counts else "false"
-    row["exact_agreement"] = _fixed(result.exact_agreement, 3)
-    return row
+    return {
+        **part.name.columns(),
+        "n": result.n,
+        "raters": len(result.raters),
+        "coefficient": result.coefficient,
+        "kappa": result.kappa,
+        "low": low,
+        "high": high,
+        "small_counts": "true" if result.overall.small_counts else "false",
+        "exact_agreement": result.exact_agreement,
+    }
+
+
+def _icc_rows(parts: list[_Part]) -> list[_Facts]:
+    """Return the table of intraclass correlations, with each part's name in front of its six."""
+    return [{**part.name.columns(), **row} for part in parts for row in part.iccs]
+
+
+def _table_cell(value: object) -> str:
+    """Return a figure to three decimals, or empty if it is undefined. Anything else is text."""
+    if value is None or isinstance(value, float):
+        return _fixed(value, 3).replace("undefined", "")
+    return _spreadsheet_cell(value)
+
+
+def _table_lines(rows: list[_Facts]) -> list[str]:
+    """Return some rows as CSV, under their headings."""
+    return _csv_lines([rows[0], *(map(_table_cell, row.values()) for row in rows)])
 
 
 def _part_reports(parts: list[_Facts]) -> Iterator[str]:
@@ -4407,7 +4651,7 @@ examples:
   kappa.py ratings.csv
   kappa.py study.csv --columns "Coder A,Coder B" --missing NA --overall
   kappa.py grades.csv --weights linear --labels low,medium,high --report
-  kappa.py sizes.csv --raters Ann,Bob,Cy --coefficient alpha --weights interval
+  kappa.py sizes.csv --raters Ann,Bob,Cy --icc
   kappa.py ann.csv bob.csv --join id,decision
   kappa.py coding.csv --columns "*_ann,*_bob" --each topic,tone --by site
   kappa.py human.csv small.csv large.csv --against human --min-kappa 0.6
@@ -4415,6 +4659,16 @@ examples:
 exit status: 0 done, 1 bad usage or input, 3 below --min-kappa or --min-items"""
 _WEIGHTS_HELP = """partial credit for near misses: linear or quadratic (by position),
 interval (by value) or ordinal (by rank, for alpha); implies --overall"""
+_FOR_KAPPA_ALONE = (
+    "coefficient",
+    "disagreements",
+    "interval-method",
+    "keep-blank",
+    "labels",
+    "min-kappa",
+    "overall",
+    "report",
+)
 _GATE_TOLERANCE = 1e-9  # rounding must not fail a kappa that is exactly the minimum
 
 
@@ -4460,6 +4714,7 @@ def _argument_parser() -> Any:
     add("--coefficient", choices=_COEFFICIENTS, help="default: cohen for two raters, else fleiss")
     add("--weights", choices=_WEIGHTINGS, metavar="NAME", help=_WEIGHTS_HELP)
     add("--labels", metavar="A,B,C", help="the labels, in order; from below 0, --labels=-1,0,1")
+    add("--icc", action="store_true", help="for measurements: intraclass correlations instead")
 
     output = parser.add_argument_group("output")
     add = output.add_mutually_exclusive_group().add_argument
@@ -4522,10 +4777,9 @@ def _gate_on_kappa(parts: list[_Part], minimum: float | None) -> Iterator[tuple[
 def _gate_on_items(parts: list[_Part], minimum: int) -> Iterator[tuple[float, str]]:
     """Yield the number of items and the verdict of each part that fails --min-items."""
     for part in parts:
-        items = part.result.n if part.result else 0
-        if items < minimum:
-            verdict = f"scored {_plural(items, 'item')}, below --min-items {minimum}"
-            yield items, _named(part.name, verdict)
+        if part.n < minimum:
+            verdict = f"scored {_plural(part.n, 'item')}, below --min-items {minimum}"
+            yield part.n, _named(part.name, verdict)
 
 
 def _worst_few(failures: Iterable[tuple[float, str]]) -> Iterator[str]:
@@ -4580,14 +4834,26 @@ def _output(args: Any, shape: str, parts: list[_Part]) -> Iterable[str]:
         return _json_lines(records)
     if args.report:
         return _part_reports(records)
-    return _csv_lines([records[0].keys(), *(record.values() for record in records)])
+    return _table_lines(records)
+
+
+def _refuse_kappas_flags(args: Any) -> None:
+    """Refuse the flags that mean nothing to an intraclass correlation."""
+    for flag in _FOR_KAPPA_ALONE:
+        value = getattr(args, flag.replace("-", "_"))
+        if value is not None and value is not False:  # --min-kappa 0 is given
+            raise KappaError(f"--{flag} does not apply to --icc; leave one of them out")
+    if args.weights and not _weighting(args.weights).by_value:
+        raise KappaError("--icc goes by the numbers' own values; leave --weights out")
 
 
 def _refuse_bad_flags(args: Any) -> None:
     """Refuse what the parser lets through, before a long read."""
+    if args.icc:
+        _refuse_kappas_flags(args)
     _choose_coefficient(args.coefficient, _weighting(args.weights), raters=2)
     if args.confidence is not None:
-        _critical_value(args.confidence)
+        _tail(args.confidence)
     if args.min_kappa is not None and not -1 <= args.min_kappa <= 1:
         raise KappaError(f"--min-kappa must be between -1 and 1, such as 0.6, not {args.min_kappa}")
     if args.min_items < 0:
@@ -4622,14 +4888,17 @@ def _run(argv: Sequence[str]) -> int:
         against=args.against,
         counts=args.counts,
     )
-    parts = _score_parts(
-        options,
-        labels=args.labels,
-        weights=args.weights,
-        coefficient=args.coefficient,
-        keep=_differ if args.disagreements else None,
-    )
-    if _write(sys.stdout, _output(args, options.shape, parts)):
+    if args.icc:
+        confidence, _ = _interval_choices(args)
+        parts = _score_parts(options, partial(_score_icc, confidence=confidence))
+        lines: Iterable[str] = (_json_lines if args.json else _table_lines)(_icc_rows(parts))
+    else:
+        score = partial(
+            _score_kappa, labels=args.labels, weights=args.weights, coefficient=args.coefficient
+        )
+        parts = _score_parts(options, score, keep=_differ if args.disagreements else None)
+        lines = _output(args, options.shape, parts)
+    if _write(sys.stdout, lines):
         _say("some characters are escaped, as the output's encoding lacks them; set PYTHONUTF8=1")
     failures = [
         *_worst_few(_gate_on_kappa(parts, args.min_kappa)),
