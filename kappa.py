@@ -295,7 +295,10 @@ class Agreement:
         self.n: int = self._tally.total
         credit = _Credit(weighting, _places(weighting, study, self._tally.uses))
         self._by_scale = self.coefficient in _CHANCE_BY_SCALE and len(study.labels) > 1
-        self.overall = Estimate(self._tally, credit, self.coefficient, self._by_scale)
+        self._measured = weighting.for_measurements and len(study.labels) > _MAX_REPORTED_LABELS
+        self.overall = Estimate(
+            self._tally, credit, self.coefficient, self._by_scale, self._measured
+        )
         self.kappa = self.overall.kappa
         self.exact_agreement: float = sum(self._tally.agreed) / self.n
         self._unused = [label for label, uses in zip(study.labels, self._tally.uses) if not uses]
@@ -371,7 +374,7 @@ class Agreement:
         labels, two = self._study.labels, len(self.raters) == 2
         too_long = for_report and len(labels) > _MAX_REPORTED_LABELS
         by_category = {}
-        if not (too_long and self._weighting.for_measurements):
+        if not (for_report and self._measured):
             for position, (label, name) in enumerate(zip(labels, _label_names(labels))):
                 by_category[name] = self.by_category[label]._to_dict(confidence, interval_method)
                 by_category[name]["counts"] = self._table.two_by_two(position) if two else None
@@ -420,8 +423,16 @@ class Estimate:
     uncertainty are NaN.
     """
 
-    def __init__(self, tally: _Tally, credit: _Credit, coefficient: str, by_scale: bool) -> None:
+    def __init__(
+        self,
+        tally: _Tally,
+        credit: _Credit,
+        coefficient: str,
+        by_scale: bool,
+        measured: bool = False,
+    ) -> None:
         self._tally = tally
+        self._measured = measured
         self._model = tally, credit, coefficient
         self.kappa, self.observed, self.expected = _figures(*self._model, by_scale)
 
@@ -448,7 +459,12 @@ class Estimate:
 
     @property
     def small_counts(self) -> bool:
-        """Whether there are too few disagreements, or rarer agreements, for a wald interval."""
+        """Whether there are too few disagreements, or rarer agreements, for a wald interval.
+
+        Measurements seldom agree exactly, so of those it says whether there are too few items.
+        """
+        if self._measured:
+            return bool(self._tally.total < _FEW_MEASURED_ITEMS)
         agreed = self._tally.agreed
         disagreements, rarer_agreements = self._tally.total - sum(agreed), sum(agreed) - max(agreed)
         fewest = min(disagreements, rarer_agreements)
@@ -1369,6 +1385,7 @@ _CHANCE_BY_SCALE = ("ac1", "pabak")  # their chance draws on every label, used o
 _VALUE_DIGITS = 30  # to which a value is placed within the range of them all
 _INTERVAL_METHODS = ("wald", "add-one")
 _SMALL_COUNT = 5
+_FEW_MEASURED_ITEMS = 50  # in a simulation, wald covered 88% at 15 items, 91% at 30 and 93% at 50
 
 
 def _places(weighting: _Weighting, study: _Study, uses: list[_Count]) -> Sequence[int]:
@@ -2004,7 +2021,7 @@ def _label_notices(uses: _Uses, weighting: _Weighting, from_file: bool) -> Itera
     yield from _several_labels_notice([label for label in labels if isinstance(label, str)])
     yield from _wrong_column_notice(uses, from_file)
     if weighting is _UNWEIGHTED:
-        yield from _measurements_notice(labels)
+        yield from _measurements_notice(labels, from_file)
 
 
 def _uneven_notice(order: list[_Label], weighting: _Weighting) -> Iterator[str]:
@@ -2035,12 +2052,13 @@ def _are_measurements(labels: Collection[_Label]) -> bool:
     return many_numbers and any(value != value.to_integral_value() for value in map(_value, labels))
 
 
-def _measurements_notice(labels: list[_Label]) -> Iterator[str]:
+def _measurements_notice(labels: list[_Label], has_flags: bool) -> Iterator[str]:
     """Say if measurements are scored as categories."""
     if _are_measurements(labels):
+        icc = ", and --icc gives their intraclass correlation" if has_flags else ""
         yield (
             f"the {len(labels):,} labels look like measurements, but a near miss earns nothing; "
-            "--weights interval gives it credit"
+            f"--weights interval gives it credit{icc}"
         )
 
 
@@ -4449,6 +4467,7 @@ def _summary(facts: _Facts) -> Iterator[str]:
     """Yield the top of the report: the overall figures, where the coefficient has them."""
     overall, title = facts["overall"], _title(facts["coefficient"], facts["weights"])
     kappa, p_value = overall["kappa"], overall["p_value"]
+    measured = not facts["by_category"]
     interval = _interval_text(overall, facts).rstrip()
     lines = {
         "Raters": _escaped(_first_few(facts["raters"], _MAX_PAIRED_RATERS)),
@@ -4460,6 +4479,8 @@ def _summary(facts: _Facts) -> Iterator[str]:
         "Standard error": _fixed(overall["se"], 3),
     }
     if facts["coefficient"] == "cohen":
+        if measured:
+            lines["Coefficient"] += ", which here is Lin's concordance coefficient"
         tiny = p_value is not None and p_value < 1e-4
         lines["p-value (kappa = 0)"] = "< 0.0001" if tiny else _fixed(p_value, 4)
     observed, expected = _fixed(overall["observed"], 3), _fixed(overall["expected"], 3)
@@ -4467,7 +4488,7 @@ def _summary(facts: _Facts) -> Iterator[str]:
         observed = f"weighted {observed}, exact {_fixed(facts['exact_agreement'], 3)}"
         expected = f"weighted {expected}"
     lines["Observed agreement"], lines["Expected agreement"] = observed, expected
-    if kappa is not None and title.endswith("kappa"):
+    if kappa is not None and title.endswith("kappa") and not measured:  # bands are for categories
         lines["Band"] = f"{_band(kappa)}, by Landis and Koch's convention"
     return (f"{name:<20} {text}" for name, text in lines.items())
 

@@ -55,8 +55,33 @@ class Report(Case):
 
     def test_add_one_is_not_advised_as_it_is_where_it_would_be_refused(self):
         for labels, advice in [(1000, "; use"), (1001, "; round or group the labels, and use")]:
-            report = repr(agreement(range(labels), range(labels), weights="interval"))
+            report = repr(agreement(range(labels), range(labels)))
             self.assertIn(f"{advice} --interval-method add-one", report)
+
+    def test_measurements_are_few_under_fifty_items(self):
+        for weights, items, small in [
+            ("interval", 49, True),
+            ("interval", 50, False),
+            ("ordinal", 50, False),
+            ("quadratic", 50, True),
+        ]:
+            raters = [range(shift, shift + items) for shift in range(3)]
+            result = agreement(*raters, weights=weights)
+            self.assertEqual(
+                (result.overall.small_counts, "Unreliable" in repr(result)), (small,) * 2
+            )
+        twelve = [*range(12)] * 5
+        self.assertTrue(agreement(twelve, twelve, weights="interval").overall.small_counts)
+
+    def test_measurements_have_lins_coefficient_and_no_band(self):
+        for labels, coefficient, shown in [
+            (13, "cohen", ["Lin's concordance"]),
+            (13, "fleiss", []),
+            (12, "cohen", ["Landis"]),
+        ]:
+            values = range(labels)
+            report = repr(agreement(values, values, weights="interval", coefficient=coefficient))
+            self.assertEqual(re.findall("Lin's concordance|Landis", report), shown)
 
     def test_the_pairs_heading_says_if_they_are_weighted(self):
         for weights, title in [(None, "Cohen's"), ("linear", "Weighted Cohen's")]:

@@ -115,8 +115,9 @@ class Interval(FileCase):
         self.assert_notices(agreement(*UNEVEN, weights="quadratic"), "unevenly.*--weights interval")
         halves = [number / 2 for number in range(13)] * 2
         self.assert_notices(
-            agreement(halves, halves), "13 labels .*measurements.*--weights interval"
+            agreement(halves, halves), "13 labels .*measurements.*--weights interval[^-]*$"
         )
+        self.assertIn("--icc", run(self.file(rows(pairs=zip(halves, halves))))[2])
         self.assert_notices(agreement(halves, halves, weights="linear"))
         for quiet in (halves[:12] * 2, [*range(20)] * 2, [*halves, "word"] * 2):
             self.assertNotIn("measurements", str(agreement(quiet, quiet).notices))
