@@ -4518,7 +4518,10 @@ def _findings(facts: _Facts) -> Iterator[str]:
         yield from ["", *_category_table(facts)]
     pairs = facts["by_pair"] if len(facts["raters"]) > 2 and facts["by_pair"] else []
     title = "Weighted Cohen's kappa" if facts["weights"] else "Cohen's kappa"
-    title = "Ordinal alpha" if _weighting(facts["weights"]).by_rank else title
+    if _weighting(facts["weights"]).by_rank:
+        title = "Ordinal alpha"
+    elif not facts["by_category"]:
+        title = "Cohen's kappa (Lin's concordance)"
     rows = [["Pair", "Items", title, f"{_interval_title(facts)} "]]
     for pair in pairs:
         figures = f"{pair['n']:,}", _fixed(pair["kappa"], 3), _interval_text(pair, facts)

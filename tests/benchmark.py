@@ -81,7 +81,13 @@ d = pandas.read_csv(sys.argv[1], header=None, index_col=0)
 codes, _ = pandas.factorize(d.to_numpy().ravel())
 print(fleiss_kappa(aggregate_raters(codes.reshape(d.shape))[0]))
 """
+PINGOUIN = """
+import sys, pandas, pingouin
+d = pandas.read_csv(sys.argv[1], header=None, names=["id", "a", "b"]).melt("id")
+print(pingouin.intraclass_corr(d, "id", "variable", "value"))
+"""
 PEERS = {
+    "pingouin": (PINGOUIN, ["pandas", "pingouin"]),
     "statsmodels": (FLEISS, ["pandas", "statsmodels"]),
     "pandas": (PANDAS, ["pandas", "sklearn"]),
     "polars": (POLARS, ["polars"]),
@@ -107,6 +113,13 @@ def one_per_row(items, labels, raters, crowd):
     for item, given in enumerate(ratings(items, labels, raters)):
         for rater, label in zip(rng.sample(range(crowd), raters), given):
             yield f"{item},rater{rater},{label}"
+
+
+def beside_a_reference(raters):
+    """Yield one row per rating, where each rater shares 50 items of their own with a reference."""
+    for item, (standard, label) in enumerate(ratings(50 * raters, 10)):
+        yield f"{item},gold,{standard}"
+        yield f"{item},rater{item // 50},{label}"
 
 
 def in_groups(items, labels, groups):
@@ -156,6 +169,11 @@ WORK = {
     "200 variables": (codebook(1_000, 200), each(200), []),
     "4k measured": (measurements(4_000), ["--weights", "interval", "--report"], []),
     "40k measured": (measurements(40_000), ["--weights", "interval", "--report"], []),
+    "200 against": (beside_a_reference(200), ["--long", "1,2,3", "--against", "gold"], []),
+    "2,000 against": (beside_a_reference(2_000), ["--long", "1,2,3", "--against", "gold"], []),
+    "100 ICC": (measurements(100), ["--icc"], ["pingouin"]),
+    "4k ICC": (measurements(4_000), ["--icc"], []),
+    "40k ICC": (measurements(40_000), ["--icc"], []),
 }
 # What is divided by what, and the least and the most that it may be.
 RATIOS = [
@@ -174,6 +192,9 @@ RATIOS = [
     (("refusal", "ours"), ("refusal", "bare"), 0, 15),
     (("200 variables", "ours"), ("20 variables", "ours"), 0, 15),
     (("40k measured", "ours"), ("4k measured", "ours"), 0, 15),
+    (("2,000 against", "ours"), ("200 against", "ours"), 0, 15),
+    (("100 ICC", "pingouin"), ("100 ICC", "ours"), 10, None),
+    (("40k ICC", "ours"), ("4k ICC", "ours"), 0, 15),
 ]
 MOST_MEGABYTES = {
     "10M rows": 30,
@@ -181,6 +202,7 @@ MOST_MEGABYTES = {
     "long": 400,
     "100 groups": 60,
     "40k measured": 400,
+    "2,000 against": 300,
 }
 
 

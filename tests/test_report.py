@@ -82,6 +82,8 @@ class Report(Case):
             values = range(labels)
             report = repr(agreement(values, values, weights="interval", coefficient=coefficient))
             self.assertEqual(re.findall("Lin's concordance|Landis", report), shown)
+        three = repr(agreement(*[range(13)] * 3, weights="interval"))
+        self.assertRegex(three, "Pair +Items +Cohen's kappa .Lin's concordance")
 
     def test_the_pairs_heading_says_if_they_are_weighted(self):
         for weights, title in [(None, "Cohen's"), ("linear", "Weighted Cohen's")]:
