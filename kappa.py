@@ -1737,7 +1737,6 @@ def _tail(confidence: float) -> float:
 
 _ICCS = "intraclass correlations"
 _ICC_TYPES = {"ICC1": "one-way", "ICC2": "agreement", "ICC3": "consistency"}
-_ICC_FIGURES = ("icc", "low", "high")
 _Exact = Any  # a Fraction, so that large values lose nothing, and a zero is a zero
 
 
@@ -1757,15 +1756,14 @@ def _intraclass(counts: _Counts, confidence: float) -> list[dict[str, Any]]:
         )
     if n > _MAX_ICC_ITEMS:
         raise KappaError(f"an ICC takes up to {_MAX_ICC_ITEMS:,} items; check the counts")
-    k, (of_items, of_raters, residual) = _sums_of_squares(counts)
-    between, raters = Fraction(of_items, n - 1), Fraction(of_raters, k - 1)
-    within = Fraction(of_raters + residual, n * (k - 1))
-    noise = Fraction(residual, (n - 1) * (k - 1))
-    offsets = k * (raters - noise) / n
-    agreement_df = _satterthwaite(between, raters, noise, n, k)
+    everyone, _ = next(iter(counts))
+    k = len(everyone)
+    between, raters, noise = _mean_squares(counts, n, k)
+    offsets = (raters - noise) / n  # the variance of the raters' own levels
+    within = noise + offsets
     models = [  # the error, the rest, and the error's degrees of freedom
         (within, (k - 1) * within, n * (k - 1)),
-        (noise, (k - 1) * noise + offsets, agreement_df),
+        (noise, (k - 1) * noise + k * offsets, _satterthwaite(between, raters, noise, n, k)),
         (noise, (k - 1) * noise, (n - 1) * (k - 1)),
     ]
     singles = []
@@ -1776,17 +1774,19 @@ def _intraclass(counts: _Counts, confidence: float) -> list[dict[str, Any]]:
     rows = []
     for unit, suffix, averaged in [("single", "", 1), ("average", "k", k)]:
         for (form, kind), figures in zip(_ICC_TYPES.items(), singles):
+            icc, low, high = (_spearman_brown(figure, averaged) for figure in figures)
             row = {"form": form + suffix, "type": kind, "unit": unit, "n": n, "raters": k}
-            stepped_up = (_spearman_brown(figure, averaged) for figure in figures)
-            rows.append(row | dict(zip(_ICC_FIGURES, stepped_up)))
+            rows.append({**row, "icc": icc, "low": low, "high": high})
     return rows
 
 
-def _sums_of_squares(counts: _Counts) -> tuple[int, tuple[int, int, int]]:
-    """Return the number of raters, and the sums of squares of items, of raters and of the rest.
+def _mean_squares(counts: _Counts, n: int, k: int) -> tuple[_Exact, _Exact, _Exact]:
+    """Return the mean squares of n items, of k raters, and of the noise that is left.
 
-    All three are multiplied through to whole numbers. An ICC is a ratio, so the scale cancels.
+    The sums are multiplied through to whole numbers. An ICC is a ratio, so the scale cancels.
     """
+    from fractions import Fraction
+
     values = _values(_labels_in(counts), _ICCS)
     place_of = dict(zip(values, _places_by_value(list(values.values()))))
     rater_sums: Counter[str] = Counter()
@@ -1797,14 +1797,15 @@ def _sums_of_squares(counts: _Counts) -> tuple[int, tuple[int, int, int]]:
         item_squares += count * sum(places) ** 2
         for rater, place in zip(raters, places):
             rater_sums[rater] += count * place
-    n, k, correction = sum(counts.values()), len(rater_sums), sum(rater_sums.values()) ** 2
+    correction = sum(rater_sums.values()) ** 2
     of_items = n * item_squares - correction
     of_raters = k * sum(total**2 for total in rater_sums.values()) - correction
-    return k, (of_items, of_raters, n * k * squares - correction - of_items - of_raters)
+    left = n * k * squares - correction - of_items - of_raters
+    return Fraction(of_items, n - 1), Fraction(of_raters, k - 1), Fraction(left, (n - 1) * (k - 1))
 
 
 def _satterthwaite(between: _Exact, raters: _Exact, noise: _Exact, n: int, k: int) -> float:
-    """Return ICC2's degrees of freedom, from the mean squares of items, raters and the rest.
+    """Return ICC2's degrees of freedom, from the mean squares of items, raters and noise.
 
     These are Shrout and Fleiss's two terms, with ICC2 written out and a common factor dropped.
     Where they add up to 0, the interval is one point for any degrees of freedom.
@@ -4166,7 +4167,6 @@ def _scored_items(kept: list[_Kept], label_of: dict[str, str], study: _Study) ->
 # In: options, and how to score. Out: each part of the study, scored as if it were all there is,
 # and the notices, each under the parts that it is about. It knows nothing of flags, or of text for
 # the screen.
-
 
 _UNSHARED: _Item = (), ()  # an item that only one of two raters has, and so is only counted
 
