@@ -1869,10 +1869,10 @@ def _beta_fraction(x: float, a: float, b: float) -> float:
     """Return the incomplete beta function's continued fraction, 1 + d1 / (1 + d2 / (1 + ...)).
 
     Each further term multiplies the value by the growth of its numerator over that of its
-    denominator (Lentz's method), until those are the same. The even terms may be too small to tell.
+    denominator (Lentz's method), until those are the same.
     """
     value, numerator, denominator, step = 1.0, 1.0, math.inf, 0
-    while step % 2 == 0 or not math.isclose(numerator, denominator, rel_tol=1e-14):
+    while not math.isclose(numerator, denominator, rel_tol=1e-14):
         step += 1
         m = step // 2
         factor = -(a + m) * (a + b + m) if step % 2 else m * (b - m)

@@ -65,6 +65,10 @@ class Counting(FileCase):
         self.assertNotIn("header", str(result.notices))
         self.assert_refused("no,no,many\n" + lines(*CELLS), "line 1: .*'many'", **BY_NUMBER)
 
+    def test_the_name_of_the_counts_shows_that_there_is_a_header(self):
+        result = self.read("no,yes,count\n" + lines(*CELLS), columns="1,2", counts="count")
+        self.assertEqual((result.matrix, result.notices), (MATRIX, []))
+
     def test_few_rows_are_no_sign_of_anything(self):
         self.assert_notices(self.read("11,11,40\n12,12,30\n", **BY_NUMBER))
 
@@ -124,6 +128,10 @@ class WithoutTheFlag(FileCase):
         self.assert_notices(
             self.read(content, raters="a,b,c"), "--raters a,b,c --counts frequency$"
         )
+
+    def test_the_chosen_raters_stay_in_the_advice(self):
+        content = lines(("site", *"abn"), *((site, *cell) for site in "NS" for cell in CELLS))
+        self.assert_notices(self.read(content, columns="b,a"), "--columns b,a --counts n$")
 
     def test_a_sample_size_beside_items_gets_none(self):
         traits = [(30, i % 7, i % 8, i % 9, "yn"[i % 2], "yn"[i % 2]) for i in range(12)]

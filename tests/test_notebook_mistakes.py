@@ -3,7 +3,7 @@
 import importlib.util
 import unittest
 
-from kappa import agreement
+from kappa import KappaWarning, agreement, compute_kappa
 from tests.support import PAIRS, Case, expand
 
 try:
@@ -120,6 +120,12 @@ class Indexes(Case):
         held_out = pd.Series([1, 0, 0], index=[70, 31, 55])
         self.assert_notices(agreement(held_out, pd.Series([1, 0, 1])))
         self.assert_notices(agreement(pd.Series([1, 0, 1]), held_out, held_out))
+
+
+class Sequences(Case):
+    def test_items_given_in_place_of_raters(self):
+        with self.assertWarnsRegex(KappaWarning, "12 raters of only 2 items"):
+            compute_kappa(*PAIRS)
 
 
 class Floats(Case):

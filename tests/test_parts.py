@@ -100,7 +100,7 @@ class APartIsAWholeStudy(FileCase):
         self.assertRegex(out, r"\ntopic,12,2,cohen,0.500,.*\ntone,12,2,cohen,1.000,")
 
     def test_every_variable_is_read_with_the_encoding_and_the_delimiter(self):
-        path = self.file(("a:b:\xe9\n" + rows("{a}:{b}:{a}\n")).encode("cp1252"))
+        path = self.file(("a:b:\xe9:x,y\n" + rows("{a}:{b}:{a}:x,y\n")).encode("cp1252"))
         flags = ["--encoding", "cp1252", "--delimiter", ":"]
         out = run(path, "--columns", "a,*", "--each", "b,\xe9", *flags)[1]
         self.assertRegex(out, r"\nb,12,2,cohen,0.500,.*\n\xe9,12,2,cohen,1.000,")
@@ -254,6 +254,10 @@ class Notices(Parts):
             self.assertNotIn("spelling", self.by_site(*flags)[2])
             err = self.by_site(*flags, "--missing", "skpi", "--missing", "skpi")[2]
             self.assertRegex(err, f"^kappa.py: {site}: .*\nkappa.py: no rating is 'skpi', so.*\n$")
+
+    def test_a_parts_json_has_the_notices_of_a_whole_study(self):
+        out = self.by_site(in_groups({"N": [[2, 1], [1, 2]]}), "--missing", "skpi", "--json")[1]
+        self.assertRegex(json.loads(out)[0]["notices"][0], "no rating is 'skpi'")
 
     def test_a_listed_label_need_only_come_in_one_part(self):
         content = in_groups({"N": [[2, 1], [1, 2]], "S": [[2, 1, 0], [1, 2, 0], [0, 1, 2]]})
