@@ -559,6 +559,8 @@ def _study_of_raw(
     rated, skipped = _translate(raw.counts, label_of)
     if not rated:
         advice = f"if the ratings are in other columns, choose them with --{options.shape}"
+        if options.against:
+            advice = "check that the rater and the reference have rated the same items"
         raise _NothingToScoreError(_about(options.paths, f"{_NO_ITEMS}; {advice}"))
     notices = [
         *raw.notices,

@@ -104,7 +104,7 @@ class Gates(FileCase):
         for gate in (["--min-kappa", 0.4], ["--min-items", 1]):
             status, out, err = run(*arguments, "--against", "gold", *gate)
             self.assertEqual((status, set(column(out, "rater")) - {"lost"}), (3, {"good"}))
-            self.assertRegex(err, f"(?m)^kappa.py: {name}: .*no item has two ratings")
+            self.assertRegex(err, f"(?m)^kappa.py: {name}: .*no item has two ratings.*reference")
             self.assertRegex(err, f"kappa.py: {name}: [^;]*{gate[0]} {gate[1]}\n$")
 
     def test_one_model_of_two_stopped(self):
