@@ -6,34 +6,40 @@ since installed packages slow Python's start.
 
 The files are generated: two raters and 10 labels unless stated, and 70% agreement. pandas with
 scikit-learn, and polars, score every category, as we do. The table is from one run, as medians
-of 9 interleaved rounds, on 2 cores with Python 3.11.7, pandas 3.1, scikit-learn 1.9, polars 2.2 and
-statsmodels 0.15. A ratio under 1 means that the other tool is faster.
+of 9 interleaved rounds, on 2 cores with Python 3.11.7, pandas 3.1, scikit-learn 1.9, polars 2.2,
+statsmodels 0.15 and pingouin 0.7. A ratio under 1 means that the other tool is faster.
 
                                                their time / ours
     work                          seconds   MB  bare  polars  pandas + scikit-learn
-    100 rows                         0.16   22  0.21    2.68   16.0
-    1M rows                          0.63   24  1.04    0.75    6.2
-    1M rows, every cell quoted       0.90   24  0.66    0.60
-    10M rows                         4.5    24  1.19    0.25
-    1M rows, 50,000 labels          13.5   281  0.06    0.17
-    1M rows, --disagreements         7.8   108  0.09
-    1M rows in 100 groups            2.9    29  0.28
-    refusal at 1M combinations       5.1   220  0.13
-    --long, 1M by 1,000 raters      13.6   265  0.05
-    --long, 30,000 by 600 raters     0.54   29  0.10
-    the same, --disagreements        0.86   42  0.06
-    --each, 20 variables             0.74   25  0.05
-    --each, 200 variables            7.4    29  0.01
-    4,000 measured items             0.71   31  0.05
-    40,000 measured items            5.5    92  0.01
-    200,000 by 5 raters, 5 labels    0.84   25  0.23            3.8 (pandas + statsmodels)
-    agreement(), 1M NumPy integers   0.17                       0.84 (scikit-learn alone)
+    100 rows                         0.14   25  0.21    2.43   14.2
+    1M rows                          0.42   25  1.06    0.96    7.9
+    1M rows, every cell quoted       0.57   26  0.79    0.80
+    10M rows                         2.4    26  1.43    0.35
+    1M rows, 50,000 labels          11.8   282  0.04    0.16
+    1M rows, --disagreements         6.1   109  0.07
+    1M rows in 100 groups            1.8    31  0.30
+    refusal at 1M combinations       4.9   222  0.09
+    --long, 1M by 1,000 raters      10.1   268  0.03
+    --long, 30,000 by 600 raters     0.44   30  0.10
+    the same, --disagreements        0.62   43  0.07
+    --each, 20 variables             0.57   26  0.06
+    --each, 200 variables            5.5    31  0.01
+    --against, 200 raters            0.45   32  0.09
+    --against, 2,000 raters          2.9    95  0.04
+    4,000 measured items             0.55   32  0.06
+    40,000 measured items            4.8    96  0.01
+    --icc, 100 items                 0.18   26  0.20           16.2 (pandas + pingouin)
+    --icc, 4,000 items               0.46   32  0.07
+    --icc, 40,000 items              2.9    98  0.02
+    200,000 by 5 raters, 5 labels    0.62   26  0.27            4.3 (pandas + statsmodels)
+    agreement(), 1M NumPy integers   0.17                       0.76 (scikit-learn alone)
 
-The variables have 1,000 rows of one-digit codes. The measured items are nearly all different, and
-are scored with --weights interval --report.
+The variables have 1,000 rows of one-digit codes. Each rater shares 50 items with the reference. The
+measured items are nearly all different, and without --icc are scored with --weights interval
+--report.
 
 Ratios move by a third or more between runs and machines, so a target that is missed narrowly, as
-1M rows against polars is here (1.33 times its time, for 1.3), calls for another run.
+--long against the bare loop is here (30.6 times its time, for 25), calls for another run.
 """
 
 import importlib.util
