@@ -817,9 +817,12 @@ def _numbers_among(labels: Iterable[_Label]) -> dict[_Label, float]:
     return {label: number for label in labels if (number := _number(label)) is not None}
 
 
-def _are_different_numbers(labels: Collection[_Label]) -> bool:
-    """Whether labels have a numeric order. 1.1 and 1.10, which may be codes, have none."""
-    return len(set(_numbers_among(labels).values())) == len(labels)
+def _numeric_order(labels: Collection[_Label]) -> list[_Label] | None:
+    """Return labels by their numbers, or None. 1.1 and 1.10, which may be codes, have no order."""
+    numbers = _numbers_among(labels)
+    if len(set(numbers.values())) < len(labels):
+        return None
+    return sorted(labels, key=numbers.__getitem__)
 
 
 def _value(label: _Label) -> Any:
@@ -887,8 +890,8 @@ def _natural_order(labels: Collection[_Label], weighting: _Weighting) -> list[_L
     if weighting.by_value or (weighting.by_rank and not _words_among(labels)):
         values = _values(labels)  # 0.5 and 0.50 may both be there
         return sorted(labels, key=lambda label: (values[label], repr(label)))
-    if _are_different_numbers(labels):
-        return sorted(labels, key=_numbers_among(labels).__getitem__)
+    if by_number := _numeric_order(labels):
+        return by_number
     order = sorted(labels, key=lambda label: (str(label), repr(label)))
     if weighting is _UNWEIGHTED or len(order) <= 2:
         return order
@@ -1123,7 +1126,7 @@ def _declared_order(sequences: list[Any], weighting: _Weighting) -> list[_Label]
             return None
         orders.add(tuple(dtype.categories))
     scale = [label for label in orders.pop() if _rating_or_none(label) is not None]
-    needed = (weighting.by_position or weighting.by_rank) and not _are_different_numbers(scale)
+    needed = (weighting.by_position or weighting.by_rank) and _numeric_order(scale) is None
     return scale if needed and not orders else None
 
 
@@ -4642,9 +4645,9 @@ def _icc_rows(parts: list[_Part]) -> list[_Facts]:
 
 def _table_cell(value: object) -> str:
     """Return a figure to three decimals, or empty if it is undefined. Anything else is text."""
-    if value is None or isinstance(value, float):
-        return _fixed(value, 3).replace("undefined", "")
-    return _spreadsheet_cell(value)
+    if isinstance(value, float):
+        return "" if math.isnan(value) else _fixed(value, 3)
+    return "" if value is None else _spreadsheet_cell(value)
 
 
 def _table_lines(rows: list[_Facts]) -> list[str]:
