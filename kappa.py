@@ -2472,7 +2472,17 @@ class _Head(NamedTuple):
     table: list[list[str]]  # every cell, from the top row on
     verdict: str
     namesakes: dict[str, int]  # the column that has each chosen number for its name, if in doubt
+    rival: str | None  # a delimiter that fits as well as the one that was taken
     second_header: bool = False  # whether the first entry looks like a header too
+
+
+def _delimiter_notice(delimiter: str, rival: str | None) -> Iterator[str]:
+    """Say if another delimiter may be the right one."""
+    if rival:
+        yield (
+            f"cut the rows at {delimiter!r}, but {rival!r} fits as well; "
+            f"settle it with --delimiter {delimiter!r} or --delimiter {rival!r}"
+        )
 
 
 def _head_notices(head: _Head, shape: str) -> Iterator[str]:
@@ -2878,6 +2888,7 @@ class _Survey(NamedTuple):
     """What the start of a file shows, whichever of its columns are chosen."""
 
     delimiter: str
+    rival: str | None  # another delimiter, which may be the right one
     rows: list[_Row]  # the sample's
     usual: int  # cells in the usual row, which may be padded or short
     width: int  # how many of those are the table's
@@ -3286,16 +3297,46 @@ def _commas_are_text(sample: _Sample) -> bool:
     return sample.delimiter != "," and "," not in re.sub(r", |(?<!\S)[+-]?\d*,\d", "", text)
 
 
-def _best_sample(seen: list[_Block], blocks: Iterator[_Block], delimiters: str) -> _Sample:
-    """Return the sample of the delimiter that fits best. The blocks it took are left in `seen`."""
-    samples = (_sample(_replay(seen, blocks), delimiter) for delimiter in delimiters)
-    first = next(samples)
-    if _fit(first) == (1, True):  # as good as a fit can be
-        return first
-    return max(
-        [first, *samples],
-        key=lambda sample: (_fit(sample), _neighbours_alike(sample), _commas_are_text(sample)),
-    )
+def _leaves_tabs(sample: _Sample) -> bool:
+    r"""Whether a delimiter leaves a tab inside a cell. Tabs may pad, but are hardly ever text.
+
+    >>> [_leaves_tabs(_sample([(1, text)], ",")) for text in ["Abe, 2018\tyes\n", "P1,\tyes\n"]]
+    [True, False]
+    """
+    return any("\t" in cell for _, cells in sample.rows for cell in cells)
+
+
+def _best_sample(samples: list[_Sample], side_by_side: bool) -> _Sample:
+    """Return the sample of the delimiter that fits best. Each further sign only breaks a tie."""
+
+    def signs(sample: _Sample) -> tuple[Any, ...]:
+        """Return what speaks for a delimiter, with the weightiest first."""
+        fit = _fit(sample)
+        return (
+            fit,
+            not _leaves_tabs(sample),
+            sample.delimiter == "," and fit == (1, True),  # a plain file, and a perfect fit
+            side_by_side and _neighbours_alike(sample),  # or else they may be a paper's authors
+            _commas_are_text(sample),
+        )
+
+    return max(samples, key=signs)
+
+
+def _rival(best: _Sample, samples: list[_Sample], side_by_side: bool) -> str | None:
+    r"""Return a delimiter that lost, but may be the right one: it fits as well, and leaves no tab
+    and no comma but prose or a decimal mark. Shared labels count only for raters side by side.
+
+    >>> samples = [_sample([(1, "P1, a;b, a;b, ok\n")], delimiter) for delimiter in ",;"]
+    >>> _rival(samples[0], samples, side_by_side=True)
+    ';'
+    """
+    share, ends_alike = _fit(best)
+    for sample in samples:
+        fits = sample is not best and _fit(sample) >= (share, ends_alike and side_by_side)
+        if fits and _commas_are_text(sample) and not _leaves_tabs(sample):
+            return sample.delimiter
+    return None
 
 
 # --- Layout: the header ---
@@ -3518,7 +3559,8 @@ def _survey(seen: list[_Block], blocks: Iterator[_Block], options: _Options) -> 
 
     The blocks it took are left in `seen`.
     """
-    sample = _best_sample(seen, blocks, options.delimiters)
+    samples = [_sample(_replay(seen, blocks), delimiter) for delimiter in options.delimiters]
+    sample = _best_sample(samples, options.side_by_side)
     if sample.fault:
         raise sample.fault
     if not sample.rows:
@@ -3529,7 +3571,8 @@ def _survey(seen: list[_Block], blocks: Iterator[_Block], options: _Options) -> 
         raise _NothingToScoreError(f"{_NO_ITEMS}: {problem}")
     usual, filled = len(alike[0]), max(map(_extent, alike))
     width = max(filled, min(usual, _plain_width(options.shape)))
-    return _Survey(sample.delimiter, sample.rows, usual, width)
+    rival = _rival(sample, samples, options.side_by_side)
+    return _Survey(sample.delimiter, rival, sample.rows, usual, width)
 
 
 def _name(text: str) -> str:
@@ -3709,7 +3752,7 @@ def _fillable_width(
 
 def _lay_out(survey: _Survey, options: _Options) -> tuple[_Layout, _Head]:
     """Find the start of a file's table, choose its columns, and find its header."""
-    delimiter, rows, usual, width = survey
+    delimiter, rival, rows, usual, width = survey
     names = _chosen_names(options)
     start = _table_start(rows, width, names, options.header)
     above, table = rows[:start], rows[start:]
@@ -3733,7 +3776,7 @@ def _lay_out(survey: _Survey, options: _Options) -> tuple[_Layout, _Head]:
     titles = [delimiter.join(cells[: _extent(cells)]) for line, cells in rows if line < top_line]
     namesakes = {} if all_by_name else _namesakes([top, *items], verdict, options)
     all_cells = [cells for line, cells in rows if line >= top_line]
-    head = _Head(titles, None, entries, all_cells, verdict, namesakes)
+    head = _Head(titles, None, entries, all_cells, verdict, namesakes, rival)
     if not header:
         return layout, head
     second_header = len(entries) > 2 and _header_verdict(entries, options.ignore_case) == "header"
@@ -3821,6 +3864,7 @@ class _Source:
         head, options = self.head, self.options
         novel = [self.layout.columns.entry(*row) for row in self.novel_rows]
         rated = _rated_rows(head.entries + novel, options.is_missing)
+        yield from _delimiter_notice(self.layout.delimiter, head.rival)
         yield from _head_notices(head, options.shape)
         yield from _namesake_notice(head.namesakes)
         if options.counts:  # the other checks take a row for one item

@@ -1,6 +1,6 @@
 """Separators, titles, headers and columns."""
 
-from kappa import agreement, read_csv_data
+from kappa import agreement, read_agreement, read_csv_data
 from tests.support import PAIRS, FileCase, rows
 
 HEADER = "id,first,second\n"
@@ -32,7 +32,10 @@ class Separators(FileCase):
     def test_commas_before_spaces_may_be_the_separators(self):
         for mark in ";|":
             pairs = [(f"x{mark}{a}", f"x{mark}{b}") for a, b in PAIRS]
-            self.assert_reads(rows("{i}, {a}, {b}, ok\n", pairs), pairs, columns="2,3")
+            content, doubt = rows("{i}, {a}, {b}, ok\n", pairs), f"--delimiter '[{mark}]'$"
+            self.assert_reads(content, pairs, doubt, columns="2,3")
+            self.assert_reads(content, pairs, columns="2,3", delimiter=",")
+            self.assert_reads(rows("{i}, {a}, {b}\n", pairs), pairs)
 
     def test_commas_in_one_column_or_in_numbers_are_text(self):
         self.assert_reads(rows("Abe{i}, 2018;{a};{b};ok\n"), PAIRS, columns="2,3")
@@ -47,10 +50,43 @@ class Separators(FileCase):
             self.assertEqual(read_csv_data(self.file(sheet)), [("1,5", "1,4"), ("2,5", "2,0")])
 
     def test_the_cut_with_more_raters_side_by_side_wins(self):
-        for between, inside in [(";", ", "), (", ", ";")]:
+        for between, inside, *doubt in [(";", ", "), (", ", ";", "';' fits as well")]:
             pairs = [(f"x{inside}{a}", f"x{inside}{b}") for a, b in PAIRS]
             row = between.join(["{a}", "{b}", "{a}", "ok\n"])
-            self.assert_reads(rows(row, pairs), pairs, columns="1,2")
+            self.assert_reads(rows(row, pairs), pairs, *doubt, columns="1,2")
+
+    def joined(self, template, **options):
+        """Return the result of a file per rater, where X stands for the label."""
+        paths = [self.file(rows(template.replace("X", f"{{{r}}}")), f"{r}.csv") for r in "ab"]
+        return read_agreement(*paths, join="1,2", **options)
+
+    def test_authors_are_no_raters_side_by_side(self):
+        for mark in ";\t|":
+            long = rows("Abe, Abe, {i};Ann;{a}\nAbe, Abe, {i};Bob;{b}\n").replace(";", mark)
+            for result in (self.joined(f"Abe, Abe, {{i}}{mark}X\n"), self.read(long, long="1,2,3")):
+                self.assertEqual((result.n, result.kappa, result.notices), (12, 0.5, []))
+
+    def test_a_tab_wins_any_tie(self):
+        for mark in ",;|":
+            content = rows("A,A,A,{i}\t{a}\t{b}\tok\n").replace(",", mark)
+            self.assert_reads(content, PAIRS, columns="2,3")
+        pairs = [(f"x,{a},{a}", f"x,{b},{b}") for a, b in PAIRS]  # the commas fit perfectly too
+        self.assert_reads(rows("{i}\t{a}\t{b}\n", pairs), pairs)
+
+    def test_a_tab_that_pads_or_fits_worse_does_not_win(self):
+        self.assert_reads(rows("{i},\t{a},\t{b},\tok\n"), PAIRS, columns="2,3")
+        self.assert_reads(rows("doc\t{i},{a},{b}\n"), PAIRS)
+
+    def test_commas_that_fit_perfectly_win_with_a_notice(self):
+        pairs = [(f"x;{a};{a}", f"x;{b};{b}") for a, b in PAIRS]
+        self.assert_reads(rows("{i}, {a}, {b}\n", pairs), pairs, "at ',', but ';' fits as well")
+
+    def test_the_notice_names_a_delimiter_that_works(self):
+        for mark in ";\t":
+            template = f"{{i}}{mark}X{mark}Abe, Cox, Cox\n"
+            advised = self.joined(template).notices[0].split("--delimiter ")[-1].strip("'")
+            result = self.joined(template, delimiter=advised)
+            self.assertEqual((result.n, result.kappa, result.notices), (12, 0.5, []))
 
     def test_halves_of_decimals_are_no_shared_label(self):
         content = "7,4;3,6;4,7\n7,6;6,8;7,3\n3,4;2,8;8,8\n5,0;5,4;2,1\n"  # 4;2 comes in two columns
