@@ -295,13 +295,14 @@ class Agreement:
         self.n: int = self._tally.total
         credit = _Credit(weighting, _places(weighting, study, self._tally.uses))
         self._by_scale = self.coefficient in _CHANCE_BY_SCALE and len(study.labels) > 1
-        self._measured = weighting.for_measurements and len(study.labels) > _MAX_REPORTED_LABELS
+        self._unused = [label for label, uses in zip(study.labels, self._tally.uses) if not uses]
+        in_use = len(study.labels) - len(self._unused)
+        self._measured = weighting.for_measurements and in_use > _MAX_REPORTED_LABELS
         self.overall = Estimate(
             self._tally, credit, self.coefficient, self._by_scale, self._measured
         )
         self.kappa = self.overall.kappa
         self.exact_agreement: float = sum(self._tally.agreed) / self.n
-        self._unused = [label for label, uses in zip(study.labels, self._tally.uses) if not uses]
         undefined = _undefined_notice(self.kappa, self.coefficient in _CHANCE_BY_SCALE)
         self._own_notices = [*study.notices, *undefined]  # those that it has as a part, too
         as_a_whole = _whole_study_notices(unmatched, len(self.raters), self.n, self._unused)
@@ -522,7 +523,7 @@ def _study_of_sequences(
         *_identifier_column_notice([] if frame is None else names),
     ]
     if labels is None:
-        labels = _declared_order(sequences, _weighting(weights))
+        labels = _declared_order(sequences, _weighting(weights), _labels_in(rated))
     return _arrange(raters, rated, notices, labels, weights)
 
 
@@ -1114,10 +1115,13 @@ def _ratings_of(sequence: Any, name: str) -> Iterable[_Label]:
     return map(_rating_or_none, values)
 
 
-def _declared_order(sequences: list[Any], weighting: _Weighting) -> list[_Label] | None:
+def _declared_order(
+    sequences: list[Any], weighting: _Weighting, used: list[_Label]
+) -> list[_Label] | None:
     """Return the scale of raters who all have one ordered dtype: pandas', or polars' Enum.
 
-    Return None if the weights need no order, or if the scale's numbers have their own.
+    Return None if the weights need no order, or if the scale's numbers have their own. So do the
+    labels in use, if they are all numbers, and the scale seems sorted as text: 1, 10, 2, skip.
     """
     orders = set()
     for sequence in sequences:
@@ -1126,7 +1130,10 @@ def _declared_order(sequences: list[Any], weighting: _Weighting) -> list[_Label]
             return None
         orders.add(tuple(dtype.categories))
     scale = [label for label in orders.pop() if _rating_or_none(label) is not None]
-    needed = (weighting.by_position or weighting.by_rank) and _numeric_order(scale) is None
+    numbers = list(_numbers_among(scale))
+    jumbled = _numeric_order(numbers) not in (numbers, numbers[::-1], None)
+    by_number = _numeric_order(used if jumbled else scale)
+    needed = (weighting.by_position or weighting.by_rank) and by_number is None
     return scale if needed and not orders else None
 
 

@@ -283,6 +283,19 @@ class NumpyAndPandas(Case):
             self.assertAlmostEqual(result.kappa, 1 - (2 / 4) / (22 / 16))
             self.assertEqual(result.labels, list(filter(None, scale)))
 
+    def test_a_scale_in_text_order_gives_way_to_the_numbers_in_use(self):
+        in_text_order = sorted([*map(str, range(1, 11)), "skip"])
+        for given, scale, order in [
+            (["9", "10", "8"], in_text_order, ["8", "9", "10"]),
+            (["1", "2", "3"], in_text_order, ["1", "2", "3"]),  # with no step for the unused 10
+            (["1", "2", "skip"], in_text_order, in_text_order),
+            (["1", "2"], ["3", "2", "1+", "1"], ["3", "2", "1+", "1"]),
+            (["1.2", "1.10"], ["1.1", "1.2", "1.10"], ["1.1", "1.2", "1.10"]),
+        ]:
+            rater = pd.Categorical(given, scale, ordered=True)
+            for weights in ("quadratic", "ordinal"):
+                self.assertEqual(agreement(rater, rater, weights=weights).labels, order)
+
     @unittest.skipUnless(importlib.util.find_spec("polars"), "needs polars")
     def test_an_enum_of_polars_is_ordered_and_a_categorical_is_not(self):
         import polars

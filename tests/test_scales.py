@@ -81,6 +81,13 @@ class Interval(FileCase):
             with self.refuses("unused, and far"):
                 agreement(*UNEVEN, labels=[1, 2, 5, far], weights="interval")
 
+    def test_unused_labels_make_no_measurements(self):
+        two = [0, 1] * 30
+        result = agreement(two, two, labels=range(13), weights="interval")
+        self.assertTrue(result.overall.small_counts)
+        self.assertIn("1.000 to 1.000*", repr(result))
+        self.assertNotIn("Lin's", repr(result))
+
     def test_a_word_is_named(self):
         for labels in (None, ["1", "2", "high"]):
             with self.refuses("numbers, not 'high'"):
