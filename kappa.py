@@ -352,9 +352,11 @@ class Agreement:
         [('ICC1', 0.6), ('ICC2', 0.667), ('ICC3', 1.0)]
         """
         study = self._study
-        whole, skipped = _translate(study.counts, dict(enumerate(study.labels)), len(study.raters))
-        rows = _intraclass(whole, confidence)
-        _warn([*_skipped_notice(skipped, " for the ICC"), *_icc_notices(rows)])
+        label_of = dict(enumerate(study.labels))
+        rows, skipped, notices = _checked_iccs(
+            study.counts, label_of, len(study.raters), confidence, study.from_file
+        )
+        _warn([*_skipped_notice(skipped, " for the ICC"), *notices])
         return rows
 
     def to_dict(
@@ -582,7 +584,7 @@ def _arrange(
     from_file: bool = False,
 ) -> _Study:
     """Put the labels in order, leave out those that are not listed, and look the rest over."""
-    weighting = _weighting(weights)
+    weighting, listed = _weighting(weights), labels is not None
     if not any(counts.values()):
         raise _NothingToScoreError(f"nothing to score: {_NO_ITEMS}")
     found = _labels_in(counts)
@@ -601,11 +603,27 @@ def _arrange(
         *notices,
         *_unlisted_notice(unlisted, counts, scored, len(raters)),
         *_absent_rater_notices(raters, uses, scored),
-        *_label_notices(uses, weighting, from_file),
+        *_label_notices(uses, weighting, _go_by_value(order, weighting, listed), from_file),
         *_counts_per_item_notice(counts, found),
     ]
     active = [rater for rater in raters if rater in uses]
-    return _Study(active, order, scored, notices, listed=labels is not None)
+    return _Study(active, order, scored, notices, listed, from_file)
+
+
+def _checked_iccs(
+    counts: _Counts, label_of: dict[Any, _Label], raters: int, confidence: float, from_file: bool
+) -> tuple[list[dict[str, Any]], _Counts, list[str]]:
+    """Return the ICCs of the items that every rater has, the other items' counts, and notices."""
+    whole, skipped = _translate(counts, label_of, least=raters)
+    rows = _intraclass(whole, confidence)
+    labels = _labels_in(whole)
+    uses = _uses_by_rater(whole, {label: label for label in labels})
+    notices = [
+        *_value_notices(uses, sorted(labels, key=str), from_file),
+        *_counts_per_item_notice(whole, labels),
+        *_icc_notices(rows),
+    ]
+    return rows, skipped, notices
 
 
 # === Errors and limits ===
@@ -857,6 +875,14 @@ def _values(labels: Collection[_Label], purpose: str = "interval weights") -> di
     return values
 
 
+def _go_by_value(labels: Iterable[_Label], weighting: _Weighting, listed: bool) -> bool:
+    """Whether labels of one value, such as 0.5 and 0.50, stand at one place on the line.
+
+    They share a rank too, unless the user has `listed` them as two steps.
+    """
+    return weighting.by_value or (weighting.by_rank and not listed and not _words_among(labels))
+
+
 def _words_in(labels: Iterable[_Label]) -> int:
     """Return how many labels are not numbers."""
     return sum(_number(label) is None for label in labels)
@@ -888,7 +914,7 @@ def _natural_order(labels: Collection[_Label], weighting: _Weighting) -> list[_L
     >>> _natural_order(["10", "9"], _UNWEIGHTED), _natural_order(["10", "9", "x"], _UNWEIGHTED)
     (['9', '10'], ['10', '9', 'x'])
     """
-    if weighting.by_value or (weighting.by_rank and not _words_among(labels)):
+    if _go_by_value(labels, weighting, listed=False):
         values = _values(labels)  # 0.5 and 0.50 may both be there
         return sorted(labels, key=lambda label: (values[label], repr(label)))
     if by_number := _numeric_order(labels):
@@ -942,6 +968,7 @@ class _Study(NamedTuple):
     counts: _Counts
     notices: list[str]
     listed: bool = True  # whether the labels' order is the user's, and not one that we found
+    from_file: bool = False  # and so whether notices may advise the flags for reading one
 
 
 def _translate(
@@ -1001,7 +1028,7 @@ def _pairs(study: _Study) -> Iterator[_Study]:
             by_pair[pair][pair, ratings] += count
     place = {rater: index for index, rater in enumerate(study.raters)}
     for names in sorted(by_pair, key=lambda pair: [place[rater] for rater in pair]):
-        yield _Study(names, study.labels, by_pair[names], [], study.listed)
+        yield study._replace(raters=names, counts=by_pair[names], notices=[])
 
 
 def _without_unused_labels(study: _Study) -> _Study:
@@ -1401,15 +1428,14 @@ _FEW_MEASURED_ITEMS = 50  # in a simulation, wald covered 88% at 15 items, 91% a
 
 
 def _places(weighting: _Weighting, study: _Study, uses: list[_Count]) -> Sequence[int]:
-    """Return where each label stands on the line, in whole numbers: by value, rank or position.
-
-    0.5 and 0.50 have one value, and so one rank, unless the user has listed them as two steps.
-    """
+    """Return where each label stands on the line, in whole numbers: by value, rank or position."""
     labels = study.labels
     if weighting.by_value:
         return _places_by_value(list(_values(labels).values()))
     if weighting.by_rank:
-        steps = labels if study.listed or _words_among(labels) else list(map(_value, labels))
+        steps = (
+            list(map(_value, labels)) if _go_by_value(labels, weighting, study.listed) else labels
+        )
         return _places_by_rank(steps, uses)
     if weighting.by_position:
         advice = "for measurements use interval weights"
@@ -2006,6 +2032,7 @@ def _merge_notice(label_of: dict[str, str]) -> Iterator[str]:
 # --- Labels that look wrong ---
 
 
+_FEW_VALUES = 4  # the fewest beside which another may be wild
 _COLUMN_ADVICE = "check that each column holds one rater's labels"
 _LIST_SEPARATOR = r"(?:[;,|/&#\r\n]|\+(?!\d))\s*"  # 3+4 is one grade
 _FAILURE = re.compile(r"(?i)((parse|parsing|api)[ _-]?)?error(ed)?|timed?[ _-]?out|abstain(ed)?")
@@ -2017,24 +2044,41 @@ _PLAIN_MARKS = {
 }
 
 
-def _label_notices(uses: _Uses, weighting: _Weighting, from_file: bool) -> Iterator[str]:
+def _label_notices(
+    uses: _Uses, weighting: _Weighting, by_value: bool, from_file: bool
+) -> Iterator[str]:
     """Look over the labels, given how often each rater used each.
 
     Only a caller who has a file has the flags for reading one, so only they are told of them.
     """
     labels = sorted(dict.fromkeys(chain.from_iterable(uses.values())), key=str)
-    likeness = _likeness if weighting.for_measurements else _likeness_when_rounded
-    yield from _look_alike_notice(labels, "labels", likeness, has_flags=from_file)
-    yield from _no_rating_notice(uses, from_file)
-    if weighting.for_measurements:
-        yield from _thousands_notice(labels)
-    if weighting.by_value or (weighting.by_rank and _are_measurements(labels)):
+    if by_value:
+        yield from _one_value_notice(labels)
+    else:
+        yield from _look_alike_notice(labels, "labels", _likeness_when_rounded, has_flags=from_file)
+    if weighting.by_value:
+        yield from _value_notices(uses, labels, from_file)
+        return
+    yield from _no_rating_notice(_no_ratings(uses), from_file)
+    if weighting.by_rank:
+        yield from _thousands_notice(_maybe_thousands(labels))
+    if not weighting.by_position and _are_measurements(labels):  # which need not recur
         yield from _numbering_notice(uses)
-        return  # measurements need not recur
-    yield from _several_labels_notice([label for label in labels if isinstance(label, str)])
-    yield from _wrong_column_notice(uses, from_file)
-    if weighting is _UNWEIGHTED:
-        yield from _measurements_notice(labels, from_file)
+        if weighting is _UNWEIGHTED:
+            yield from _measurements_notice(labels, from_file)
+    else:
+        yield from _several_labels_notice([label for label in labels if isinstance(label, str)])
+        yield from _wrong_column_notice(uses, from_file)
+
+
+def _value_notices(uses: _Uses, labels: list[_Label], from_file: bool) -> Iterator[str]:
+    """Look over labels that are scored by their values. None is named twice."""
+    markers, unsure = _no_ratings(uses), _maybe_thousands(labels)
+    wild = _wild_values([label for label in labels if label not in markers])
+    yield from _no_rating_notice(markers, from_file)
+    yield from _thousands_notice(unsure)
+    yield from _wild_value_notice([label for label in wild if label not in unsure], from_file)
+    yield from _numbering_notice(uses)
 
 
 def _uneven_notice(order: list[_Label], weighting: _Weighting) -> Iterator[str]:
@@ -2066,28 +2110,59 @@ def _are_measurements(labels: Collection[_Label]) -> bool:
 
 
 def _measurements_notice(labels: list[_Label], has_flags: bool) -> Iterator[str]:
-    """Say if measurements are scored as categories."""
-    if _are_measurements(labels):
-        icc = ", and --icc gives their intraclass correlation" if has_flags else ""
+    """Say that measurements are scored as categories."""
+    icc = ", and --icc gives their intraclass correlation" if has_flags else ""
+    yield (
+        f"the {len(labels):,} labels look like measurements, but a near miss earns nothing; "
+        f"--weights interval gives it credit{icc}"
+    )
+
+
+def _wild_values(labels: list[_Label]) -> list[_Label]:
+    """Return the highest or lowest labels, if they lie further from the others than those span.
+
+    That takes a few other values, since the span of two or three says little.
+
+    >>> _wild_values([90, 110, 120, 130, 150, 888]), _wild_values([90, 110, 120, 888])
+    ([888], [])
+    """
+    value_of = {label: float(value) for label, value in _values(labels).items()}
+    values = sorted(set(value_of.values()))
+    if len(values) <= _FEW_VALUES:
+        return []
+    for end, nearest, *_, furthest in (values, values[::-1]):
+        if abs(end - nearest) > abs(nearest - furthest):
+            return [label for label in labels if value_of[label] == end]
+    return []
+
+
+def _wild_value_notice(wild: list[_Label], from_file: bool) -> Iterator[str]:
+    """Name a value that may decide the result alone."""
+    if wild:
         yield (
-            f"the {len(labels):,} labels look like measurements, but a near miss earns nothing; "
-            f"--weights interval gives it credit{icc}"
+            f"{_listing(wild)} lies far from all other values, and may decide the result; "
+            f"if it is a slip, correct it, and {_no_rating_advice(from_file)}"
         )
 
 
-def _thousands_notice(labels: list[_Label]) -> Iterator[str]:
-    """Say if a mark before three digits, which is read as a decimal one, may set off thousands.
+def _maybe_thousands(labels: list[_Label]) -> list[str]:
+    """Return the labels whose mark before three digits may set off thousands.
 
     A comma always may. A dot may if all the dots stand so, and some numbers have none.
 
-    >>> any(_thousands_notice(["950", "1.200"])), any(_thousands_notice(["2", "0.950", "1.200"]))
-    (True, False)
+    >>> _maybe_thousands(["950", "1.200"]), _maybe_thousands(["2", "0.950", "1.200"])
+    (['1.200'], [])
     """
     texts = [label for label in labels if isinstance(label, str)]
     grouped = [text for text in texts if _MAYBE_THOUSANDS.fullmatch(text)]
     dotted = {text for text in texts if "." in text}
     dots_may_group = dotted.issubset(grouped) and len(dotted) < len(labels)
-    if unsure := [text for text in grouped if dots_may_group or text not in dotted]:
+    return [text for text in grouped if dots_may_group or text not in dotted]
+
+
+def _thousands_notice(unsure: list[str]) -> Iterator[str]:
+    """Say that a mark which may set off thousands is read as a decimal one."""
+    if unsure:
         yield (
             f"read the comma or dot in {_listing(unsure)} as a decimal mark; "
             "if it sets off thousands, remove it"
@@ -2124,24 +2199,39 @@ def _likeness_by_cell(name: str) -> object:
     return tuple(map(_likeness, name.split(", ")))
 
 
+def _look_alikes(names: Iterable[_Label], likeness: Callable[[_Label], object]) -> str:
+    """Return the first few groups of names that look the same, as a message shows them."""
+    by_likeness: dict[object, list[_Label]] = {}
+    for name in names:
+        by_likeness.setdefault(likeness(name), []).append(name)
+    groups = [group for group in by_likeness.values() if len(group) > 1]
+    shown = [_first_few([_quoted(_native(n)) for n in group], 4, " and ") for group in groups]
+    return _first_few(shown, 4)
+
+
 def _look_alike_notice(
-    names: Iterable[_Label],
+    names: Collection[_Label],
     what: str,
     likeness: Callable[[_Label], object] = _likeness,
     has_flags: bool = False,
 ) -> Iterator[str]:
     """Yield a notice of labels or names that look the same, as they were probably meant to be."""
-    by_likeness: dict[object, list[_Label]] = {}
-    for name in names:
-        by_likeness.setdefault(likeness(name), []).append(name)
-    if groups := [group for group in by_likeness.values() if len(group) > 1]:
-        shown = [_first_few([_quoted(_native(n)) for n in group], 4, " and ") for group in groups]
-        texts = [name for name in chain(*groups) if isinstance(name, str)]
+    if shown := _look_alikes(names, likeness):
+        texts = [name for name in names if isinstance(name, str)]
         case_differs = len({text.lower() for text in texts}) < len(texts)
         advice = "; --ignore-case merges letter case" if case_differs and has_flags else ""
         yield (
-            f"{what} that look alike are counted as different ones: {_first_few(shown, 4)}; "
+            f"{what} that look alike are counted as different ones: {shown}; "
             f"if they mean the same, spell them the same{advice}"
+        )
+
+
+def _one_value_notice(labels: list[_Label]) -> Iterator[str]:
+    """Name the labels that share a value or a rank, since 1.1 and 1.10 may be codes."""
+    if shown := _look_alikes(labels, _likeness):
+        yield (
+            f"the weights take labels that look alike for one value: {shown}; if they are "
+            "different steps, use ordinal weights, and list every step with --labels"
         )
 
 
@@ -2149,7 +2239,7 @@ def _off_the_scale(uses: dict[_Label, _Count]) -> set[_Label]:
     """Return the labels that seem to be no grades, among numeric ones.
 
     There a rare word is a slip, and nines far from the rest are a code. So is a single 9, where
-    the grades are whole numbers from 0 to 5.
+    the grades are whole numbers from 0 to 5, and so is -1, where they start at 1 or above.
 
     >>> _off_the_scale({"1": 9, "2": 9, "c": 1}), _off_the_scale({0: 1, 100: 1, -99: 1, 99: 1})
     ({'c'}, {-99})
@@ -2159,6 +2249,10 @@ def _off_the_scale(uses: dict[_Label, _Count]) -> set[_Label]:
     numbers = _numbers_among(uses)
     nines = {label for label in numbers if re.fullmatch(r"-?9+(\.0)?", str(numbers[label]))}
     grades = [number for label, number in numbers.items() if label not in nines]
+    others = [grade for grade in grades if grade != -1]
+    if len(others) > 1 and min(others) >= 1:
+        nines.update(label for label in numbers if numbers[label] == -1)  # it goes as -99 does
+        grades = others
     if not grades:
         return set()
     words = set(_words_among(uses.keys() - numbers.keys() - {""}))
@@ -2184,8 +2278,8 @@ def _failures(by_rater: _Uses) -> set[_Label]:
     return {word for word in chain(*found) if word.lower() not in everyones}
 
 
-def _no_rating_notice(by_rater: _Uses, from_file: bool) -> Iterator[str]:
-    """Yield a notice of the labels that probably mean no rating.
+def _no_ratings(by_rater: _Uses) -> set[_Label]:
+    """Return the labels that probably mean no rating.
 
     NA and the like do. So does a dash, unless a plus is its opposite.
     """
@@ -2195,9 +2289,20 @@ def _no_rating_notice(by_rater: _Uses, from_file: bool) -> Iterator[str]:
     suspects = _off_the_scale(uses) | _failures(by_rater)
     if not any(str(label).startswith("+") for label in uses):
         suspects.update(filter(_is_dash, uses))
-    if markers := sorted(suspects.union(filter(_is_no_answer, uses)), key=str):
-        advice = "--missing TEXT skips such items" if from_file else "replace it with None"
-        yield f"counted {_listing(markers)} like any other label; if that means no rating, {advice}"
+    return suspects.union(filter(_is_no_answer, uses))
+
+
+def _no_rating_advice(from_file: bool) -> str:
+    """Return what to do about a label that means no rating."""
+    advice = "--missing TEXT skips such items" if from_file else "replace it with None"
+    return f"if that means no rating, {advice}"
+
+
+def _no_rating_notice(markers: set[_Label], from_file: bool) -> Iterator[str]:
+    """Name the labels that probably mean no rating."""
+    if markers:
+        shown = _listing(sorted(markers, key=str))
+        yield f"counted {shown} like any other label; {_no_rating_advice(from_file)}"
 
 
 def _is_dash(label: _Label) -> bool:
@@ -2265,7 +2370,7 @@ def _numbering_notice(uses: _Uses) -> Iterator[str]:
     True
     """
     for rater, own in uses.items():
-        texts = list(map(str, own))
+        texts = [str(label).removesuffix(".0") for label in own]  # 7 may be a float's 7.0
         once_each = len(own) == sum(own.values()) >= 10
         if once_each and all(map(str.isdecimal, texts)) and _counts_up(texts):
             yield f"{_quoted(rater)} only counts up, as identifiers do; {_COLUMN_ADVICE}"
@@ -4094,11 +4199,13 @@ class _Gathering:
         """Count the items. The raters are those of several files, or else those in the rows."""
         joined = len(file_raters) > 1
         raters = list(file_raters if joined else self.first_item)
-        incomplete = (item for item, (_, given) in self.items.items() if len(given) < len(raters))
+        incomplete = [
+            ", ".join(item) for item, (_, given) in self.items.items() if len(given) < len(raters)
+        ]
         notices = [
             *notices,
             *_look_alike_notice(raters, "raters' names"),
-            *_look_alike_notice(map(", ".join, incomplete), "identifiers", _likeness_by_cell),
+            *_look_alike_notice(incomplete, "identifiers", _likeness_by_cell),
         ]
         raw = _Raw(raters, {}, {}, [], notices)
         order = {rater: index for index, rater in enumerate(raters)}
@@ -4254,7 +4361,7 @@ class _Part(NamedTuple):
     unmatched: list[str]  # the texts given to --missing that its variable lacks, in its group
     notices: Sequence[str] = ()  # its own, without those that only a whole study gets
     n: int = 0
-    raters: Sequence[str] = ()
+    raters: Collection[str] = ()
     result: Agreement | None = None
     items: Iterable[_Kept] = ()
     iccs: Sequence[dict[str, Any]] = ()
@@ -4353,23 +4460,19 @@ def _score_icc(part: _Part, raw: _Raw, options: _Options, confidence: float) -> 
     """Return a part with its intraclass correlations, and those notices that are true of them."""
     label_of, _, cleaning_notices = _clean(_labels_in(raw.counts), [], options)
     rated, _ = _translate(raw.counts, label_of)
-    labels = _values(_labels_in(rated), _ICCS)  # a word is refused even beside a gap
+    _values(_labels_in(rated), _ICCS)  # a word is refused even beside a gap
     active = set(chain.from_iterable(who for who, _ in rated))
-    whole, skipped = _translate(raw.counts, label_of, least=max(len(active), 2))
-    iccs = _intraclass(whole, confidence)
-    uses = _uses_by_rater(whole, {label: label for label in labels})
+    iccs, skipped, icc_notices = _checked_iccs(
+        raw.counts, label_of, max(len(active), 2), confidence, from_file=True
+    )
     notices = [
         *raw.notices,
         *cleaning_notices,
         *_skipped_in_file_notice(skipped, raw.first_seen, blank_may_count=False),
-        *_absent_rater_notices(raw.raters, active, whole),
-        *_no_rating_notice(uses, from_file=True),
-        *_thousands_notice(list(labels)),
-        *_numbering_notice(uses),
-        *_counts_per_item_notice(whole, list(labels)),
-        *_icc_notices(iccs),
+        *_absent_rater_notices(raw.raters, active, scored={}),
+        *icc_notices,
     ]
-    return part._replace(notices=notices, n=sum(whole.values()), raters=list(uses), iccs=iccs)
+    return part._replace(notices=notices, n=iccs[0]["n"], raters=active, iccs=iccs)
 
 
 def _score_parts(

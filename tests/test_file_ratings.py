@@ -52,6 +52,8 @@ class Ratings(FileCase):
             (PAIRS, "\u2014"),
             (grades, "-99"),
             (grades, "-9"),
+            (grades, "-1"),
+            ([("1", "2"), ("2", "1")], "-1.0"),
             (grades, "999"),
             (grades, "9"),
             ([("0", "0"), ("5", "5")], "9.0"),
@@ -65,9 +67,13 @@ class Ratings(FileCase):
 
     def test_grades_that_only_look_like_markers(self):
         nines = "1 6 9", "1 2.5 9", "-1 1 9", "0 50 99", "-9 -5 0 9", "1 2 98.6", "9 x", "1 2a 3 9"
-        for labels in ("+ -", "- +/- ++", "0 1 many", "ok error", *nines):
+        for labels in ("+ -", "- +/- ++", "0 1 many", "ok error", "-1 1", "-1 0 1 2", *nines):
             pairs = [(label, label) for label in labels.split()] * 4
             self.assert_reads(rows(pairs=pairs), pairs)
+
+    def test_a_minus_one_hides_no_other_code(self):
+        pairs = [("1", "1"), ("2", "2"), ("3", "3"), ("-1", "1"), ("9", "2")]
+        self.assert_reads(rows(pairs=pairs), pairs, "counted '-1', '9' like")
 
     def test_a_failure_is_a_label_only_if_every_rater_has_the_word(self):
         body = rows("{i},{a},{a},{b}\n") + "13,no,error,error\n"

@@ -84,7 +84,7 @@ class AnotherShape(FileCase):
             [*table, [4, 4]],
             table[:2] * 3,
             [[1, 0, 0], [0, 1, 0], [0, 0, 1]] * 3,
-            [[-1, 3], [3, -1], [1, 1]],
+            [[-2, 4], [4, -2], [1, 1]],
             [[0.5, 2.5], [2.5, 0.5], [1.5, 1.5]],
         ):
             self.assert_notices(agreement(*zip(*ratings)))

@@ -171,6 +171,16 @@ class Ordinal(Case):
         # Of 8 ratings, 3 are "a": alpha is 1 - (2 / 8) / (2 * 3 * 5 / (8 * 7)).
         self.assertAlmostEqual(agreement([*"aabb"], [*"abbb"], weights="ordinal").kappa, 8 / 15)
 
+    def test_the_notice_says_whether_two_spellings_share_a_rank(self):
+        codes = ["1.1", "1.10", "2"]
+        for weights, labels, notice in [
+            ("ordinal", None, "one value: '1.1' and '1.10'.*--labels"),
+            ("interval", codes, "one value: '1.1' and '1.10'.*ordinal weights"),
+            ("ordinal", codes, "counted as different"),
+        ]:
+            result = agreement(*relabelled(*codes), weights=weights, labels=labels)
+            self.assert_notices(result, notice)
+
     def test_a_code_or_a_mark_for_thousands_gets_its_notice(self):
         for usual in (["1", "2"], [f"{n},5" for n in range(20)]):
             for odd, notice in [("-99", "counted '-99'"), ("1,200", "'1,200' as a decimal")]:
