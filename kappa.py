@@ -517,9 +517,11 @@ def _study_of_sequences(
     """Make a study of one sequence of labels per rater. They may be a whole `frame`'s columns."""
     names = [getattr(sequence, "name", None) for sequence in sequences]
     raters = _rater_names(names, [f"rater {number}" for number, _ in enumerate(names, 1)])
-    rated, skipped = _without_missing(_count_sequences(raters, sequences, counts))
+    given = _count_sequences(raters, sequences, counts)
+    rated, skipped = _without_missing(given)
     notices = [
         *_skipped_notice(skipped),
+        *_total_cells_notice({} if counts is None else given),
         *_table_notice(frame, len(raters), rated),
         *_index_notice(sequences),
         *_identifier_column_notice([] if frame is None else names),
@@ -558,7 +560,8 @@ def _study_of_raw(
     Also return those of the kept items that were scored.
     """
     typed = [] if labels is None else _option_values(labels, "labels")
-    label_of, listed, cleaning_notices = _clean(_labels_in(raw.counts), typed, options)
+    spellings = _labels_in(raw.counts)
+    label_of, listed, cleaning_notices = _clean(spellings, typed, options)
     rated, skipped = _translate(raw.counts, label_of)
     if not rated:
         advice = f"if the ratings are in other columns, choose them with --{options.shape}"
@@ -570,6 +573,9 @@ def _study_of_raw(
         *cleaning_notices,
         *_skipped_in_file_notice(skipped, raw.first_seen),
     ]
+    if options.counts:  # with the gaps, since totals count those too
+        with_gaps, _ = _translate(raw.counts, {text: label_of.get(text) for text in spellings})
+        notices += _total_cells_notice(with_gaps)
     order = None if labels is None else listed
     study = _arrange(raw.raters, rated, notices, order, weights, from_file=True)
     return study, _scored_items(raw.kept, label_of, study)
@@ -864,13 +870,15 @@ def _words_among(labels: Iterable[_Label]) -> list[_Label]:
     return [label for label in labels if _value(label) is None]
 
 
-def _values(labels: Collection[_Label], purpose: str = "interval weights") -> dict[_Label, Any]:
-    """Return the value of each label, and refuse a word."""
+def _values(labels: Collection[_Label], for_icc: bool = False) -> dict[_Label, Any]:
+    """Return the value of each label, for interval weights or an ICC, and refuse a word."""
     values = {label: _value(label) for label in labels}
     if words := [label for label in labels if values[label] is None]:
+        purpose = "intraclass correlations" if for_icc else "interval weights"
+        instead = "kappa in their place" if for_icc else "ordinal weights"
         raise KappaError(
             f"{purpose} take numbers, not {_listing(words)}; "
-            f"if that means no rating, {_GAP_ADVICE}; for grades in words, use ordinal weights"
+            f"if that means no rating, {_GAP_ADVICE}; for grades in words, use {instead}"
         )
     return values
 
@@ -1773,7 +1781,6 @@ def _tail(confidence: float) -> float:
 
 # --- The intraclass correlation: a second reading of the same counts ---
 
-_ICCS = "intraclass correlations"
 _ICC_TYPES = {"ICC1": "one-way", "ICC2": "agreement", "ICC3": "consistency"}
 _Exact = Any  # a Fraction, so that large values lose nothing, and a zero is a zero
 
@@ -1790,7 +1797,8 @@ def _intraclass(counts: _Counts, confidence: float) -> list[dict[str, Any]]:
     if n < 2:
         raise _NothingToScoreError(
             "nothing to score: an ICC needs two items that every rater has measured; "
-            "--coefficient alpha --weights interval allows gaps"
+            "if each item had its own raters, put its ratings side by side and report ICC1; "
+            "or else, in place of the ICC, --coefficient alpha --weights interval allows gaps"
         )
     if n > _MAX_ICC_ITEMS:
         raise KappaError(f"an ICC takes up to {_MAX_ICC_ITEMS:,} items; check the counts")
@@ -1825,7 +1833,7 @@ def _mean_squares(counts: _Counts, n: int, k: int) -> tuple[_Exact, _Exact, _Exa
     """
     from fractions import Fraction
 
-    values = _values(_labels_in(counts), _ICCS)
+    values = _values(_labels_in(counts), for_icc=True)
     place_of = dict(zip(values, _places_by_value(list(values.values()))))
     rater_sums: Counter[str] = Counter()
     squares = item_squares = 0
@@ -2422,6 +2430,7 @@ def _counts_per_item_notice(counts: _Counts, labels: list[_Label]) -> Iterator[s
 _IDENTIFIER_NAME = r"(\w+[ _.]|item|study|subject|case|patient|record)?id|item|study|record"
 # In a DataFrame there are also programs' names for it: post-id, postId, and a saved index.
 _NEVER_A_RATER = rf"(?i:{_IDENTIFIER_NAME}|.*[ _.-]id|index)|.*[a-z]I[Dd]|Unnamed: 0"
+_TOTAL = re.compile(r"(grand |sub)?totals?|sum")
 _TABLE_NOTICE = (
     "these numbers are scored as ratings, but look like a table of counts; "
     "if so, give its rows as one list to agreement_from_table, in Python"
@@ -2531,6 +2540,31 @@ def _totals_notice(grid: _Grid, last_label: _Label) -> Iterator[str]:
         )
 
 
+def _total_cells_notice(counts: _Counts) -> Iterator[str]:
+    """Yield a notice if a table that is given cell by cell seems to include its totals.
+
+    A total is in the largest cell, and the first two raters' table of "this label or not" adds up
+    to it. One that is called "total" need only add up on one side, or in the corner.
+
+    >>> cells = {"yy": 2, "nn": 1, "yT": 2, "nT": 1, "Ty": 2, "Tn": 1, "TT": 3}
+    >>> any(_total_cells_notice({(_TWO_RATERS, tuple(cell)): n for cell, n in cells.items()}))
+    True
+    """
+    _, largest = max(counts, key=counts.__getitem__, default=((), ()))
+    for label in set(largest[:2]) - {None}:
+        grid = [[0, 0], [0, 0]]
+        for (_, (first, second, *_)), count in counts.items():
+            grid[first in {label}][second in {label}] += count  # NumPy's == gives no index
+        others, *own = chain(*grid)
+        named = _TOTAL.fullmatch(str(label).lower())
+        if (_has_totals(grid) and len(_labels_in(counts)) > 2) or (
+            named and others and others in own
+        ):
+            yield (
+                f"the counts of {_quoted(label)} add up like totals; if they are, delete its rows"
+            )
+
+
 def _tall_frame_notice(table: Any) -> Iterator[str]:
     """Say if a DataFrame may list items: it has more rows than columns, and the default index."""
     if _is_frame(table) and len(table) > len(table.columns) and _is_default_index(table.index):
@@ -2555,10 +2589,14 @@ def _grid_notices(table: Any, grid: _Grid) -> Iterator[str]:
 
 # --- Files that look wrong ---
 
-_TOTAL = re.compile(r"(grand |sub)?totals?|sum")
 _SUMMARY = re.compile(f"({_TOTAL.pattern}|count|n|mean|average|(.* )?(kappa|agreement)):?")
 _COUNT_NAMES = ("count", "count(*)", "freq", "frequency", "n")
 _BESIDE_A_TABLE = ("", "percent")  # what R's row numbers are called, and SAS's shares
+_COUNT = re.compile(r"[0-9]{1,16}([.,]00?)?([eE]\+?[0-9]{1,2})?")  # R writes 1e+05
+_TYPABLE_NAME = re.compile(r'(?!\d+$|-)[^,"\n]+')  # not taken for a position, a flag or a list
+
+_Cells = tuple[str, ...]  # a column's
+_Counted = Iterator[tuple[Sequence[int], int]]  # the raters' columns, and that of the counts
 
 
 class _Entry(NamedTuple):
@@ -2787,7 +2825,7 @@ def _shape_notice(rows: list[_Entry], header: _Entry | None, shape: str) -> Iter
         )
 
 
-def _are_cells(columns: Collection[list[str]]) -> bool:
+def _are_cells(columns: list[_Cells]) -> bool:
     """Whether some columns seem to list the cells of a table.
 
     Then each repeats its values, but no row repeats. And the rows fill enough of their grid, as a
@@ -2801,36 +2839,91 @@ def _are_cells(columns: Collection[list[str]]) -> bool:
     return recur and len(set(rows)) == len(rows) and math.prod(sizes) <= len(rows) ** 2
 
 
-def _column_of_counts_notice(head: _Head) -> Iterator[str]:
-    """Say if a column seems to count the items: it is called so, and has whole numbers beside the
-    cells of a table. Show the flags that would read it.
+def _fill_a_square(raters: list[_Cells], groups: list[_Cells]) -> bool:
+    """Whether some columns list nearly every combination of the same labels, once in each group.
+
+    >>> _fill_a_square(["yyn", "ynn"], []), _fill_a_square(["yynn", "abab"], [])
+    (True, False)
     """
-    name = next((name for name in head.table[0] if name.lower() in _COUNT_NAMES), None)
-    if name is None:
-        return
-    columns = {top: cells for top, *cells in zip(*head.table) if top.lower() not in _BESIDE_A_TABLE}
-    counts = [_canonical(text, ignore_case=False) for text in columns.pop(name, [""])]
-    if all(map(str.isdecimal, counts)) and _are_cells(columns.values()):
-        import shlex
+    rows, labels = list(zip(*raters, *groups)), set(chain(*raters))
+    cells = len(labels) ** len(raters) * len(set(zip(*groups)) or [()])
+    return len(labels) > 1 and len(set(rows)) == len(rows) >= 0.75 * cells
 
-        chosen = (head.header or head.entries[0]).ratings
-        raters = columns if name in chosen else chosen
-        flags = ["--raters" if len(raters) > 2 else "--columns", ",".join(raters), "--counts", name]
+
+def _are_whole(cells: Iterable[str]) -> bool:
+    """Whether cells all hold whole numbers, as programs write counts."""
+    return all(map(_COUNT.fullmatch, cells))
+
+
+def _may_be_counts(cells: _Cells) -> bool:
+    """Whether a column has whole numbers that differ, and do not just number the rows.
+
+    >>> [_may_be_counts(cells) for cells in ["2915", "2314", "7777"]]
+    [True, False, False]
+    """
+    numbers = set(map(_value, cells)) if _are_whole(cells) else set()
+    return len(numbers) > 1 and not len(cells) == len(numbers) == max(numbers) - min(numbers) + 1
+
+
+def _counts_by_name(top: list[str], columns: list[_Cells], chosen: Sequence[int]) -> _Counted:
+    """Yield a column that is called as counts are, and has whole numbers beside a table's cells.
+
+    With that name for a sign, the table may be sparse, or have further sides.
+    """
+    names = [name.lower() for name in top]
+    for count, name in enumerate(names):
+        if name in _COUNT_NAMES and _are_whole(columns[count]):
+            sides = [i for i, each in enumerate(names) if each not in (name, *_BESIDE_A_TABLE)]
+            if _are_cells([columns[side] for side in sides]):
+                yield sides if count in chosen else chosen, count
+
+
+def _counts_by_shape(
+    entries: list[_Entry], columns: list[_Cells], chosen: Sequence[int], groups: Sequence[int]
+) -> _Counted:
+    """Yield a column that may be counts, beside raters who fill a square, whatever its name.
+
+    Of three columns, the first two may be those raters, unless they seem to be items and raters.
+    Those are seldom called alike, except by number.
+    """
+    called_alike = any(a == b and _kind(a) == "words" for a, b in zip(*columns[:2]))
+    first_two = len(columns) == 3 and (called_alike or not _is_one_row_per_rating(entries))
+    for raters in [chosen, [0, 1]] if first_two else [chosen]:
+        if _fill_a_square([columns[i] for i in raters], [columns[i] for i in groups]):
+            for count in reversed(range(len(columns))):
+                if count not in (*raters, *groups) and _may_be_counts(columns[count]):
+                    yield raters, count
+
+
+def _flags_for_counts(top: list[str], raters: Sequence[int], count: int) -> str:
+    """Return the flags that read a column of counts: by name, if that works, or by position.
+
+    >>> _flags_for_counts(["a", "Dr B", "n"], [0, 1], 2), _flags_for_counts([*"ab0"], [0, 1], 2)
+    ("--columns 'a,Dr B' --counts n", '--columns 1,2 --counts 3 --header')
+    """
+    import shlex
+
+    chosen, times = [*raters, count], Counter(map(str.lower, top))
+    name_of = {index: name for index, name in enumerate(top) if times[name.lower()] == 1}
+    by_name = all(_TYPABLE_NAME.fullmatch(name_of.get(index, "")) for index in chosen)
+    *columns, counts = [name_of[index] if by_name else str(index + 1) for index in chosen]
+    flags = ["--raters" if len(raters) > 2 else "--columns", ",".join(columns), "--counts", counts]
+    return shlex.join([*flags, "--header"] if top and not by_name else flags)
+
+
+def _column_of_counts_notice(
+    head: _Head, chosen: Sequence[int], groups: Sequence[int]
+) -> Iterator[str]:
+    """Say if a column seems to count the items. A top row without a number is their header."""
+    has_header = bool(head.header) or not any(map(_COUNT.fullmatch, head.table[0]))
+    top = head.table[0] if has_header else []
+    columns = [cells[has_header:] for cells in itertools.zip_longest(*head.table, fillvalue="")]
+    by_name = _counts_by_name(top, columns, chosen)
+    if found := next(chain(by_name, _counts_by_shape(head.entries, columns, chosen, groups)), None):
         yield (
-            f"each row is scored as one item, but {_quoted(name)} seems to say how many it stands "
-            f"for; if so, give {shlex.join(flags)}"
+            "each row is scored as one item, but a column seems to say how many it stands for; "
+            f"if so, give {_flags_for_counts(top, *found)}"
         )
-
-
-def _total_cells_notice(rows: list[_Entry]) -> Iterator[str]:
-    """Say if the cells of a table, one to a row, seem to include its totals."""
-    for row in rows:
-        if any(_TOTAL.fullmatch(label.lower()) for label in row.ratings):
-            yield (
-                f"read line {row.line} ({_listing(row.ratings)}) like any other; "
-                "if that is a total, delete it, and every row like it"
-            )
-            return
 
 
 def _swallowed_rows(text: str, delimiter: str, width: int, labels: Set[str]) -> bool:
@@ -3063,6 +3156,7 @@ class _Raw(NamedTuple):
     first_seen: dict[_Item, int | str]  # a line, or among several files an identifier
     kept: list[_Kept]
     notices: list[str]
+    unread: Mapping[str | None, str] = {}  # why a rater's file gave nothing, under --against
 
     def add(self, item: _Item, count: int, where: int | str) -> None:
         """Count some more items of one kind."""
@@ -3577,8 +3671,9 @@ def _header_signs(entries: list[_Entry], ignore_case: bool) -> _HeaderSigns:
 def _header_verdict(entries: list[_Entry], ignore_case: bool) -> str:
     """Return "header" if the first row's labels are its own, and its identifier or words are odd.
 
-    With only one of those signs it is "doubtful", and with no sign "none". A column of counts
-    leaves no doubt, since an item has a number there.
+    With only one of those signs it is "doubtful", and with no sign "none". Above a column of
+    counts, a word leaves no doubt. A number may be a year, if it stands beside different labels of
+    its own, above three rows or more.
 
     >>> items = [_Entry(2, "1", ("y", "y")), _Entry(3, "2", ("y", "n"))]
     >>> tops = [("id", ("Ann", "Bob")), ("id", ("y", "n")), ("0", ("y", "n"))]
@@ -3586,8 +3681,12 @@ def _header_verdict(entries: list[_Entry], ignore_case: bool) -> str:
     ['header', 'doubtful', 'none']
     """
     signs = _header_signs(entries, ignore_case)
-    if times := entries[0].times:
-        return "header" if signs.own_labels and _value(times) is None else "none"
+    top = entries[0]
+    if top.times:
+        if signs.own_labels and _value(top.times) is None:
+            return "header"
+        may_be_names = signs.own_labels and len(set(top.ratings)) > 1 and len(entries) > 3
+        return "doubtful" if may_be_names else "none"
     if signs.own_labels and (signs.odd_identifier or signs.odd_words):
         return "header"
     return "doubtful" if any(signs) else "none"
@@ -3769,13 +3868,15 @@ def _menu(top: list[str]) -> str:
 
 def _numbers_are_names(options: _Options, top: list[str], width: int) -> bool:
     """Whether the numbers that the user chose are names: one is past the last column, and the top
-    row has them all, as after a pivot on raters' numbers.
+    row has them all, as after a pivot on raters' numbers. So is a lone 0 among names, which is
+    what pandas calls a column of counts.
 
     >>> _numbers_are_names(_Options(numbers=["2", "101"]), ["item", "101", "2"], 3)
     True
     """
     past_the_last = any(float(number) > max(width, len(top)) for number in options.numbers)
-    return past_the_last and set(options.numbers) <= set(top) and options.header is not False
+    no_position = past_the_last or options.numbers == ["0"]
+    return no_position and set(options.numbers) <= set(top) and options.header is not False
 
 
 def _namesakes(table: list[_Row], verdict: str, options: _Options) -> dict[str, int]:
@@ -3973,19 +4074,17 @@ class _Source:
 
     def notices(self) -> Iterator[str]:
         """Yield what the checks say of the sample, and of the rows that brought a new spelling."""
-        head, options = self.head, self.options
-        novel = [self.layout.columns.entry(*row) for row in self.novel_rows]
-        rated = _rated_rows(head.entries + novel, options.is_missing)
+        head, options, columns = self.head, self.options, self.layout.columns
+        novel = [columns.entry(*row) for row in self.novel_rows]
+        # Under --counts a row is no item, which the checks on rows and shapes take it for.
+        rated = [] if options.counts else _rated_rows(head.entries + novel, options.is_missing)
         yield from _delimiter_notice(self.layout.delimiter, head.rival)
         yield from _head_notices(head, options.shape)
         yield from _namesake_notice(head.namesakes)
-        if options.counts:  # the other checks take a row for one item
-            yield from _total_cells_notice(rated)
-        else:
-            yield from _stray_row_notices(head, rated)
-            if head.entries and options.side_by_side:
-                shape = _shape_notice(head.entries, head.header, options.shape)
-                yield from list(_column_of_counts_notice(head)) or shape
+        yield from _stray_row_notices(head, rated)
+        if head.entries and not options.counts and options.side_by_side:
+            counts = _column_of_counts_notice(head, columns.ratings, columns.group)
+            yield from list(counts) or _shape_notice(head.entries, head.header, options.shape)
         for doubt, line in self.doubts.items():
             yield f"line {line}: {doubt}"
 
@@ -4189,7 +4288,8 @@ class _Gathering:
             if not options.is_missing(earlier):
                 raise KappaError(
                     f"line {line}: {_quoted(rater)} rated {_listing(item)} twice, as "
-                    f"{_quoted(earlier)} and {_quoted(text)}; remove one, or if they are "
+                    f"{_quoted(earlier)} and {_quoted(text)}; remove one, or if they are repeated "
+                    "trials, score each trial alone, as the command's --by does; if they are "
                     f"different items, give --{options.shape} another ITEM column"
                 )
         ratings[rater] = text
@@ -4264,23 +4364,28 @@ def _gather_files(
     paths, file_raters = options.paths, _file_raters(options.paths)
     groups: dict[_Group, _Gathering] = defaultdict(_Gathering)
     files_with: dict[str, list[_Path]] = defaultdict(list)  # each notice
+    unread: dict[str | None, str] = {}
     numbers = itertools.count(1)
     for path, file_rater in zip(paths, file_raters):
         try:
             with _reading(path, options.encoding) as blocks:
                 source = _Source(blocks, options, surveys.get(path))
                 repeats = _gather_file(source, file_rater, groups, numbers)
-        except _NothingToScoreError:
-            if options.against is None or len(paths) == 1:
+        except _NothingToScoreError as problem:
+            unread[file_rater] = str(problem)
+            if options.against in (None, file_rater) or len(paths) - len(unread) < 2:
                 raise
-            continue  # a blank file is one rater's part, with nothing to score
+            continue  # it is one rater's part, with nothing to score
         for notice in [*source.notices(), *_repeat_notice(repeats)]:
             files_with[notice].append(path)
     _refuse_unmatched(groups.values(), paths)
     notices = list(files_with)
     if len(paths) > 1:
         notices = [_about(files, notice) for notice, files in files_with.items()]
-    return {group: each.count(file_raters, notices, keep) for group, each in groups.items()}
+    return {
+        group: each.count(file_raters, notices, keep)._replace(unread=unread)
+        for group, each in groups.items()
+    }
 
 
 # --- Clean: from spellings to labels ---
@@ -4402,7 +4507,7 @@ def _against(raw: _Raw, reference: str, others: list[str]) -> dict[str | None, _
     each: the first is marked, for the notice's sake, and their number is found by subtraction.
     """
     pairs: dict[str | None, _Raw] = {
-        rater: _Raw((reference, rater), {}, {}, [], raw.notices) for rater in others
+        rater: _Raw((reference, rater), {}, {}, [], raw.notices, raw.unread) for rater in others
     }
     lack_none, reference_items = set(others), 0
     for item, count in raw.counts.items():
@@ -4460,7 +4565,7 @@ def _score_icc(part: _Part, raw: _Raw, options: _Options, confidence: float) -> 
     """Return a part with its intraclass correlations, and those notices that are true of them."""
     label_of, _, cleaning_notices = _clean(_labels_in(raw.counts), [], options)
     rated, _ = _translate(raw.counts, label_of)
-    _values(_labels_in(rated), _ICCS)  # a word is refused even beside a gap
+    _values(_labels_in(rated), for_icc=True)  # a word is refused even beside a gap
     active = set(chain.from_iterable(who for who, _ in rated))
     iccs, skipped, icc_notices = _checked_iccs(
         raw.counts, label_of, max(len(active), 2), confidence, from_file=True
@@ -4485,7 +4590,8 @@ def _score_parts(
             try:
                 parts.append(score(part, raw, options))
             except _NothingToScoreError as problem:
-                parts.append(part._replace(notices=[*raw.notices, str(problem)]))
+                cause = raw.unread.get(part.name.rater, str(problem))
+                parts.append(part._replace(notices=[*raw.notices, cause]))
     if not any(part.n for part in parts):
         raise KappaError(parts[0].notices[-1])
     return parts

@@ -100,11 +100,11 @@ class Table(FileCase):
 
 
 class Gates(FileCase):
-    def assert_fails_for(self, name, *arguments):
+    def assert_fails_for(self, name, *arguments, cause="no item has two ratings.*reference"):
         for gate in (["--min-kappa", 0.4], ["--min-items", 1]):
             status, out, err = run(*arguments, "--against", "gold", *gate)
             self.assertEqual((status, set(column(out, "rater")) - {"lost"}), (3, {"good"}))
-            self.assertRegex(err, f"(?m)^kappa.py: {name}: .*no item has two ratings.*reference")
+            self.assertRegex(err, f"(?m)^kappa.py: {name}: .*{cause}")
             self.assertRegex(err, f"kappa.py: {name}: [^;]*{gate[0]} {gate[1]}\n$")
 
     def test_one_model_of_two_stopped(self):
@@ -124,12 +124,29 @@ class Gates(FileCase):
 
     def test_a_blank_file(self):
         others = self.file(GOLD, "gold.csv"), self.file(GOLD, "good.csv")
-        for content in ("", "id,label\n", "id,label\n1,\n2,\n", "1,\n2,\n"):
+        for content in ("id,label\n", "id,label\n1,\n2,\n"):
             with self.subTest(content):
                 self.assert_fails_for("lost", self.file(content, "lost.csv"), *others)
         self.assertRegex(
             run(self.file("", "lost.csv"), *others)[2], "error: .*lost.csv: it is empty"
         )
+
+    def test_a_file_that_cannot_be_read_keeps_its_cause(self):
+        gold, good = self.file(GOLD, "gold.csv"), self.file(GOLD, "good.csv")
+        for content, cause in [("", "it is empty"), (GOLD.replace(",", " "), ".*--delimiter")]:
+            lost, cause = self.file(content, "lost.csv"), f"lost.csv: {cause}"
+            self.assert_fails_for("lost", lost, gold, good, cause=cause)
+            # Without the reference, or without another rater, nothing is left to score.
+            for arguments in ([gold, good, "--against", "lost"], [gold, "--against", "gold"]):
+                self.assertRegex(run(lost, *arguments)[2], f"^kappa.py: error: .*{cause}")
+
+    def test_a_damaged_file_is_an_error_and_not_a_shorter_one(self):
+        others = self.file(GOLD, "gold.csv"), self.file(GOLD, "good.csv")
+        for damage, cause in [("13,yes,no\n", "3 cells"), ('13,"yes\n', "quote")]:
+            damaged = self.file(GOLD + damage, "damaged.csv")
+            status, out, err = run(*others, damaged, "--against", "gold", "--min-kappa", 0.6)
+            self.assertEqual((status, out), (1, ""))
+            self.assertRegex(err, f"damaged.csv, line 14: .*{cause}")
 
     def test_a_blank_file_of_several_variables(self):
         texts = {"gold": rows("{i},{a},{b}\n"), "good": rows("{i},{a},{b}\n"), "lost": ""}
@@ -140,8 +157,9 @@ class Gates(FileCase):
 
     def test_a_rater_who_is_absent_from_one_group(self):
         body = rows("N,{i},gold,{a}\nN,{i},good,{b}\nN,{i},lost,{a}\n")
-        path = self.file(body + rows("S,{i},gold,{a}\nS,{i},good,{b}\n"))
-        self.assert_fails_for("S for lost", path, "--long", "2,3,4", "--by", "1")
+        without = rows("S,{i},gold,{a}\nS,{i},good,{b}\n")
+        for content in (body + without, without + body):
+            self.assert_fails_for("S for lost", self.file(content), "--long", "2,3,4", "--by", "1")
 
 
 class Errors(FileCase):

@@ -4,8 +4,10 @@ import json
 import random
 import re
 import shlex
-from itertools import product
+from collections import Counter
+from itertools import permutations, product
 
+from kappa import agreement
 from tests.support import STUDY_SCALE, STUDY_TABLE, FileCase, lines, rows, run
 
 CELLS = [("no", "no", 20), ("no", "yes", 5), ("yes", "no", 10), ("yes", "yes", 15)]
@@ -13,6 +15,13 @@ TABLE = lines(("nurse", "doctor", "count"), *CELLS)
 MATRIX = [[20, 5], [10, 15]]
 BY_NAME = {"columns": "nurse,doctor", "counts": "count"}
 BY_NUMBER = {"columns": "1,2", "counts": 3}
+
+
+def with_totals(cells, name):
+    totals = Counter()
+    for first, second, count in cells:
+        totals.update(dict.fromkeys([(first, name), (name, second), (name, name)], count))
+    return [*cells, *((*pair, count) for pair, count in totals.items())]
 
 
 class Counting(FileCase):
@@ -72,9 +81,70 @@ class Counting(FileCase):
     def test_few_rows_are_no_sign_of_anything(self):
         self.assert_notices(self.read("11,11,40\n12,12,30\n", **BY_NUMBER))
 
-    def test_totals_get_a_notice(self):
-        result = self.read(TABLE + "no,Total,25\nTotal,Total,50\n", **BY_NAME)
-        self.assert_notices(result, "line 6 .*'Total'.*a total, delete it")
+    def test_a_number_above_the_counts_may_be_a_header(self):
+        content = lines(("Ann", "Bob", 2020), *CELLS)
+        self.assert_notices(self.read(content, **BY_NUMBER), "line 1 .*may be a header; --header")
+        for header, items in [(True, 50), (False, 2070)]:
+            result = self.read(content, **BY_NUMBER, header=header)
+            self.assertEqual((result.n, result.notices), (items, []))
+        self.assert_notices(self.read(lines(("odd", "odd", 2), *CELLS), **BY_NUMBER))
+
+    def test_a_first_count_with_an_exponent_is_no_header(self):
+        result = self.read(lines(("odd", "odd", "1e+05"), *CELLS), **BY_NUMBER)
+        self.assertEqual((result.n, result.notices), (100_050, []))
+
+    def test_the_heading_that_pandas_gives_its_counts(self):
+        content = TABLE.replace("count", "0")
+        self.assertEqual(self.read(content, columns="nurse,doctor", counts=0).matrix, MATRIX)
+        self.assert_refused("0,1,5\n1,1,4\n", "'0' does not exist", columns="0,1")
+
+
+class Totals(FileCase):
+    def assert_named(self, cells, *names):
+        """Check a file and sequences alike."""
+        first, second, counts = zip(*cells)
+        for result in (
+            self.read(lines(*cells), **BY_NUMBER),
+            agreement(first, second, counts=counts),
+        ):
+            with self.subTest(cells):
+                found = re.findall("counts of '(.*?)' add up like totals", str(result.notices))
+                self.assertEqual(found, list(names))
+
+    def test_whatever_they_are_called_and_wherever_they_stand(self):
+        for name in ("All", "Gesamt", "Total"):
+            self.assert_named(with_totals(CELLS, name), name)
+            self.assert_named(with_totals(CELLS, name)[::-1], name)
+
+    def test_they_count_the_gaps_too(self):
+        self.assert_named(with_totals([*CELLS, ("no", "", 3)], "All"), "All")
+
+    def test_those_that_are_skipped_need_no_notice(self):
+        self.assert_named(with_totals(CELLS, ""))
+        result = self.read(lines(*with_totals(CELLS, "All")), **BY_NUMBER, missing="All")
+        self.assert_notices(result, "skipped 150 items")
+
+    def test_some_of_them_are_enough_under_the_name_of_a_total(self):
+        for name, *named in [("Total", "Total"), ("grand total", "grand total"), ("severe",)]:
+            self.assert_named([*CELLS, (name, name, 50)], *named)
+            self.assert_named([*CELLS, ("no", name, 25), ("yes", name, 25)], *named)
+
+    def test_a_grade_does_not_add_up(self):
+        for name in ("All", "Total"):
+            self.assert_named([*CELLS, ("no", name, 2), (name, "no", 2), (name, name, 60)])
+        self.assert_named([("Total", "Total", 9), ("Partial", "Total", 2)])
+        # Half of each rater's items, but for the corner.
+        self.assert_named([*CELLS, ("no", "All", 9), ("All", "no", 9), ("All", "All", 50)])
+        self.assert_named([(a, b, 5) for a, b, _ in CELLS])
+
+    def test_three_raters(self):
+        cells = [(*three, 2 ** three.count("T")) for three in product("ynT", repeat=3)]
+        self.assert_notices(self.read(lines(*cells), raters="1,2,3", counts=4), "'T' add up")
+
+    def test_single_items_are_no_table(self):
+        first, second = zip(*["yy", "nn", "yT", "nT", "Ty", "Tn", "TT", "TT"])
+        self.assert_notices(agreement(first, second))
+        self.assert_notices(self.read(rows(pairs=zip(first, second))))
 
 
 class Errors(FileCase):
@@ -112,6 +182,23 @@ class WithoutTheFlag(FileCase):
                 lines(("a", "b", "COUNT", "PERCENT"), *((*c, 2 * c[2]) for c in CELLS)),
                 ["--raters", "1,2"],
             ),
+            (lines(*CELLS), []),
+            (lines(*CELLS), ["--columns", "1,2"]),
+            (lines(*((a, b, f"{n}e+00") for a, b, n in CELLS)), ["--columns", "1,2"]),
+            (lines(*((a, b, n, i) for i, a, b, n in numbered)), ["--columns", "1,2"]),
+            (lines(("row", "a", "b", "len"), *numbered), ["--columns", "a,b"]),
+            (lines(("a", "b", "_freq"), *CELLS), []),
+            *(
+                (lines(header, *CELLS), ["--columns", "1,2", "--header"])
+                for header in [
+                    ("a", "b", "0"),
+                    ("2", "1", "n"),
+                    ('"Ann, MD"', "b", "n"),
+                    ("-a", "b", "n"),
+                    ("label", "Label", "weight"),
+                    ("a", "b"),
+                ]
+            ),
         ]:
             with self.subTest(content, flags=flags):
                 path = self.file(content)
@@ -133,15 +220,43 @@ class WithoutTheFlag(FileCase):
         content = lines(("site", *"abn"), *((site, *cell) for site in "NS" for cell in CELLS))
         self.assert_notices(self.read(content, columns="b,a"), "--columns b,a --counts n$")
 
+    def test_nearly_every_cell_is_enough_and_fewer_need_the_name(self):
+        cells = [(a, b, 40 - 3 * i) for i, (a, b) in enumerate(product("xyz", repeat=2))]
+        for name, listed, *notice in [("len", 7, "--counts len$"), ("len", 6), ("n", 6, "s n$")]:
+            content = lines(("a", "b", name), *cells[:listed])
+            self.assert_notices(self.read(content, columns="a,b"), *notice)
+
+    def test_each_group_may_have_its_table(self):
+        cells = [(site, *cell) for site in (1, 7) for cell in CELLS]
+        flags = ["--columns", "a,b", "--by", "site"]
+        for listed, advice in [(cells, ["len"]), (cells[:2] + cells[6:], [])]:
+            path = self.file(lines(("a", "b", "len", "site"), *((*c, s) for s, *c in listed)))
+            self.assertEqual(re.findall("--counts (.*)", run(path, *flags)[2]), advice)
+
+    def test_one_row_per_rating_keeps_its_own_notice(self):
+        def notices(pairs):
+            return str(self.read(lines(*((*p, i * i % 7) for i, p in enumerate(pairs)))).notices)
+
+        for pairs in (product("123", repeat=2), permutations("wxyz", 2)):
+            self.assertEqual(re.findall("--long ITEM|--counts", notices(pairs)), ["--long ITEM"])
+        table = notices(product("xyz", repeat=2))
+        self.assertEqual(re.findall("--long ITEM|--counts", table), ["--counts"])
+        self.assertIn("--columns 1,2 --counts 3", notices(product("01", repeat=2)))
+
+    def test_a_design_of_two_factors_is_no_table(self):
+        content = lines(*((a, b, n, n) for a, b, n in CELLS))
+        self.assertNotIn("--counts", str(self.read(content, columns="3,4").notices))
+
     def test_a_sample_size_beside_items_gets_none(self):
         traits = [(30, i % 7, i % 8, i % 9, "yn"[i % 2], "yn"[i % 2]) for i in range(12)]
         for content in (
             "id,n,a,b\n" + rows("{i},2{i},{a},{b}\n"),
             "n,a,b\n" + rows("2{i},{a},{b}\n"),
-            lines(("id", "a", "b", "n"), *((i, *cell) for i, cell in enumerate(CELLS))),
+            lines(("id", "a", "b", "n"), *((i, *cell) for i, cell in enumerate(CELLS * 2))),
             lines(("n", "author", "year", "land", "a", "b"), *traits),
             lines(("a", "b", "n"), *((a, b, f"{n}.5") for a, b, n in CELLS)),
-            lines(("a", "b", "age"), *CELLS),
+            lines(("id", "a", "b"), *((i, a, b) for i, (a, b, _) in zip([3, 1, 2, 4], CELLS))),
+            lines(("a", "b", "year"), *((a, b, 2020) for a, b, _ in CELLS)),
             "a,b,n\n" + rows("{a},{b}\n"),
         ):
             with self.subTest(content):

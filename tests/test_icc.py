@@ -192,16 +192,23 @@ class Errors(IccCase):
 
     def test_too_few_whole_items(self):
         for content in ("a,b,c\n1,2,3\n1,2,\n,3,4\n", "a,b,c\n1,,\n2,,\n"):
-            advice = "--coefficient alpha --weights interval"
+            advice = "side by side and report ICC1.*--coefficient alpha --weights interval"
             self.assert_error(advice, self.file(content), "--raters", "a,b,c")
 
     def test_a_word_is_named(self):
         path = self.file("a,b,c\n1,2,3\n4,5,6\n7,NA,\n")
         self.assert_error(
-            "correlations take numbers, not 'NA'.*--missing", path, "--raters", "a,b,c"
+            "correlations take numbers, not 'NA'.*--missing.*use kappa", path, "--raters", "a,b,c"
         )
-        with self.refuses("correlations take numbers, not 'high'"):
+        with self.refuses("correlations take numbers, not 'high'.*use kappa"):
             of_items([[1, 2], [3, "high"]])
+
+    def test_repeated_trials_are_sent_to_by(self):
+        ratings = [(i, who, x) for i, item in enumerate(ITEMS) for who, x in zip("ABCD", item)]
+        path = self.file(lines(*((i, who, x + t, t) for t in (1, 2) for i, who, x in ratings)))
+        self.assert_error("twice.*repeated trials.*--by", path, "--long", "1,2,3")
+        rows, _ = self.scored(path, "--long", "1,2,3", "--by", 4)
+        self.assert_psychs(figures(rows[6:]))
 
     def test_flags_that_mean_nothing_here(self):
         for flag in (

@@ -90,7 +90,7 @@ class Interval(FileCase):
 
     def test_a_word_is_named(self):
         for labels in (None, ["1", "2", "high"]):
-            with self.refuses("numbers, not 'high'"):
+            with self.refuses("numbers, not 'high'.*use ordinal weights"):
                 agreement(*relabelled("1", "2", "high"), labels=labels, weights="interval")
         with self.refuses("order of the labels"):
             agreement(*relabelled("1", "2", "1E3"), weights="quadratic")

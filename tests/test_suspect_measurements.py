@@ -49,7 +49,9 @@ class EveryWayIn(FileCase):
             self.assert_all_say([*PRESSURES, (odd, 120)], notice)
 
     def test_a_code_hides_no_wild_value(self):
-        self.assert_all_say([*PRESSURES, (-999, -999), (888, 888)], "counted '?-999", "888'? lies far")
+        self.assert_all_say(
+            [*PRESSURES, (-999, -999), (888, 888)], "counted '?-999", "888'? lies far"
+        )
 
     def test_identifiers(self):
         self.assert_all_say([(i, 7 * i % 12 + 0.5) for i in range(12)], "only counts up")
