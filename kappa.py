@@ -642,7 +642,8 @@ _MAX_CHARACTERS = 10_000_000  # in a line or a cell
 _MAX_LABELS = 100_000  # in a file, as they are spelled
 _MAX_COMBINATIONS = 1_000_000  # of those spellings
 _MAX_GATHERED_RATINGS = 5_000_000  # where they must be held, to be matched by item
-_MAX_COUNT = 10**15  # in one row of a column of counts
+_COUNT_DIGITS = 15
+_MAX_COUNT = 10**_COUNT_DIGITS  # in one row of a column of counts
 _MAX_ICC_ITEMS = 10**12  # past which floating point blurs its intervals
 _MAX_PARTS = 10_000  # variables times groups times raters beside a reference
 _MAX_GRID_LABELS = 1_000  # where every pair of labels takes time or room
@@ -4123,10 +4124,10 @@ class _Seen:
 
     __slots__ = ("count", "group", "line")
 
-    def __init__(self, line: int, group: _Group | None) -> None:
+    def __init__(self, line: int, group: _Group | None, count: int) -> None:
         self.line = line
         self.group = group
-        self.count = 1
+        self.count = count
 
 
 def _shared(texts: Iterable[str]) -> tuple[str, ...]:
@@ -4174,14 +4175,15 @@ def _shortcut(
             learned = len(seen)
 
 
-def _count_in(row: _Row, column: int) -> int:
+def _count_in(line: int, cell: str) -> int:
     """Return how many items a row stands for. 1.000 is refused, as it may be one or a thousand.
 
-    >>> [_count_in((1, [text]), 0) for text in ["0", " 12 ", "3.0", "1e+05"]]
+    >>> [_count_in(1, text) for text in ["0", " 12 ", "3.0", "1e+05"]]
     [0, 12, 3, 100000]
     """
-    line, cells = row
-    text = cells[column].strip()
+    text = cell.strip()
+    if text.isascii() and text.isdecimal() and len(text) <= _COUNT_DIGITS:  # a Decimal is slow
+        return int(text)
     value = None if _MAYBE_THOUSANDS.fullmatch(text) else _value(text)
     if value is None or not 0 <= value <= _MAX_COUNT or value != int(value):
         raise KappaError(
@@ -4189,20 +4191,6 @@ def _count_in(row: _Row, column: int) -> int:
             f"{_quoted(text)}; write it in digits alone, or if the line is a header, give --header"
         )
     return int(value)
-
-
-def _multiplied(
-    rows: Iterator[_Row], column: int, seen_of: Callable[[list[str]], _Seen]
-) -> Iterator[_Row]:
-    """Yield each row that stands for any items. Once it is counted as one, add the rest.
-
-    So a file with no column of counts pays nothing for this.
-    """
-    for row in rows:
-        if times := _count_in(row, column):
-            yield row
-            _, cells = row
-            seen_of(cells).count += times - 1
 
 
 def _column_raters(source: _Source) -> tuple[str, ...]:
@@ -4222,17 +4210,18 @@ def _count_file(source: _Source, keep: _Keep | None) -> dict[_Group, _Raw]:
     ends_in_key = key_columns == list(range(1, layout.usual)) and not columns.times
     if ends_in_key and layout.delimiter != " " and not keep:  # spaces come in runs
         blocks = _shortcut(blocks, layout.delimiter, seen)
-    key_of, rows = itemgetter(*key_columns), source.rows(blocks)
-    if columns.times:
-        rows = _multiplied(rows, columns.times[0], lambda cells: seen[key_of(cells)])
-    for row in rows:
+    key_of, counted = itemgetter(*key_columns), columns.times
+    for row in source.rows(blocks):
         line, cells = row
+        times = _count_in(line, cells[counted[0]]) if counted else 1
+        if not times:  # such a row brings no label and no group
+            continue
         key = key_of(cells)
         if known := seen.get(key):
-            known.count += 1
+            known.count += times
         else:
             ratings = key[rated_from:]
-            seen[_shared(key)] = _Seen(line, source.group_of(row, ratings))
+            seen[_shared(key)] = _Seen(line, source.group_of(row, ratings), times)
             source.note(ratings, row, len(seen))
         if keep and keep(ratings := key[rated_from:]):
             item = _Kept(line, columns.identifier_in(cells), raters, _shared(ratings))

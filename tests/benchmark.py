@@ -133,6 +133,11 @@ def in_groups(items, labels, groups):
         yield f"{line},group{item % groups}"
 
 
+def with_counts(items, labels):
+    for item, line in enumerate(side_by_side(items, labels)):
+        yield f"{line},{1 + item % 100}"
+
+
 def codebook(items, variables):
     """Yield a header, and then each item's two codes, from 0 to 4, for every variable."""
     yield ",".join(["id", *(f"v{n}_{rater}" for n in range(variables) for rater in "ab")])
@@ -170,6 +175,8 @@ WORK = {
     "crowd": (one_per_row(6_000, 10, 5, 600), ["--long", "1,2,3"], []),
     "crowd's list": (one_per_row(6_000, 10, 5, 600), ["--long", "1,2,3", "--disagreements"], []),
     "100 groups": (in_groups(10**6, 10, 100), ["--columns", "2,3", "--by", "4"], []),
+    "uncounted": (with_counts(10**6, 10), ["--columns", "2,3"], []),
+    "counted": (with_counts(10**6, 10), ["--columns", "2,3", "--counts", "4"], []),
     "long": (one_per_row(333_334, 10, 3, 1_000), ["--long", "1,2,3"], []),
     "20 variables": (codebook(1_000, 20), each(20), []),
     "200 variables": (codebook(1_000, 200), each(200), []),
@@ -195,6 +202,7 @@ RATIOS = [
     (("long", "ours"), ("long", "bare"), 0, 25),
     (("crowd's list", "ours"), ("crowd", "ours"), 0, 5),
     (("100 groups", "ours"), ("100 groups", "bare"), 0, 6),
+    (("counted", "ours"), ("uncounted", "ours"), 0, 2),
     (("refusal", "ours"), ("refusal", "bare"), 0, 15),
     (("200 variables", "ours"), ("20 variables", "ours"), 0, 15),
     (("40k measured", "ours"), ("4k measured", "ours"), 0, 15),

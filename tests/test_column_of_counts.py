@@ -152,6 +152,11 @@ class Errors(FileCase):
         for text in ("-2", "0.25", "", "many", "NA", "1.000", '"1,000"', "inf", "1e999999999"):
             self.assert_refused(f"{TABLE}no,no,{text}\n", "line 6: a count must be", **BY_NAME)
 
+    def test_digits_alone_have_a_limit_too(self):
+        self.assertEqual(self.read(f"{TABLE}no,yes,{10**15}\n", **BY_NAME).n, 10**15 + 50)
+        for text in (10**15 + 1, "9" * 5000, "\u0663"):
+            self.assert_refused(f"{TABLE}no,no,{text}\n", "line 6: a count must be", **BY_NAME)
+
     def test_no_items_at_all(self):
         self.assert_refused("a,a,0\nb,b,0\n", "no item has two ratings", **BY_NUMBER)
 
