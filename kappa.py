@@ -372,7 +372,7 @@ class Agreement:
         for_report: bool = True,
     ) -> dict[str, Any]:
         """Return `to_dict`. A report leaves out what is too long to read, and slow to work out:
-        a large matrix, and a row for each of many measured values.
+        a large matrix, and a row for each of many measured values. It says if they are "measured".
         """
         labels, two = self._study.labels, len(self.raters) == 2
         too_long = for_report and len(labels) > _MAX_REPORTED_LABELS
@@ -384,7 +384,7 @@ class Agreement:
         matrix = None
         if two and len(labels) <= _MAX_GRID_LABELS and not too_long:
             matrix = [list(row) for row in self.matrix]
-        return {
+        facts = {
             "n": self.n,
             "raters": list(self.raters),
             "labels": [_for_json(label) for label in labels],
@@ -399,6 +399,7 @@ class Agreement:
             "matrix": matrix,
             "notices": list(self.notices),
         }
+        return {**facts, "measured": self._measured} if for_report else facts
 
     def _pairs_to_list(self, confidence: float, method: str) -> list[dict[str, Any]] | None:
         """Return the pairs' part of `to_dict`. Cohen's kappa is its own one pair."""
@@ -617,10 +618,10 @@ def _arrange(
 
 
 def _checked_iccs(
-    counts: _Counts, label_of: dict[Any, _Label], raters: int, confidence: float, from_file: bool
+    counts: _Counts, label_of: dict[Any, _Label], size: int, confidence: float, from_file: bool
 ) -> tuple[list[dict[str, Any]], _Counts, list[str]]:
-    """Return the ICCs of the items that every rater has, the other items' counts, and notices."""
-    whole, skipped = _translate(counts, label_of, least=raters)
+    """Return the ICCs of the items with all `size` raters, the others' counts, and notices."""
+    whole, skipped = _translate(counts, label_of, least=size)
     rows = _intraclass(whole, confidence)
     labels = _labels_in(whole)
     uses = _uses_by_rater(whole, {label: label for label in labels})
@@ -866,7 +867,7 @@ def _value(label: _Label) -> Any:
     return None if number is None else Decimal.from_float(number)
 
 
-def _words_among(labels: Iterable[_Label]) -> list[_Label]:
+def _valueless(labels: Iterable[_Label]) -> list[_Label]:
     """Return the labels that have no value as measurements."""
     return [label for label in labels if _value(label) is None]
 
@@ -889,11 +890,11 @@ def _go_by_value(labels: Iterable[_Label], weighting: _Weighting, listed: bool) 
 
     They share a rank too, unless the user has `listed` them as two steps.
     """
-    return weighting.by_value or (weighting.by_rank and not listed and not _words_among(labels))
+    return weighting.by_value or (weighting.by_rank and not listed and not _valueless(labels))
 
 
-def _words_in(labels: Iterable[_Label]) -> int:
-    """Return how many labels are not numbers."""
+def _count_non_numbers(labels: Iterable[_Label]) -> int:
+    """Return how many labels are not plain numbers. 1e-05 is none, though it has a value."""
     return sum(_number(label) is None for label in labels)
 
 
@@ -932,7 +933,7 @@ def _natural_order(labels: Collection[_Label], weighting: _Weighting) -> list[_L
     if weighting is _UNWEIGHTED or len(order) <= 2:
         return order
     advice = "list them with --labels, from one end of the scale to the other"
-    words = _words_among(order)
+    words = _valueless(order)
     among_numbers = len(order) - len(words) > 1
     if gaps := [word for word in words if among_numbers or _is_no_answer(word)]:
         advice = f"if {_listing(gaps)} means no rating, {_GAP_ADVICE}; or else {advice}"
@@ -1805,12 +1806,13 @@ def _intraclass(counts: _Counts, confidence: float) -> list[dict[str, Any]]:
         raise KappaError(f"an ICC takes up to {_MAX_ICC_ITEMS:,} items; check the counts")
     everyone, _ = next(iter(counts))
     k = len(everyone)
-    between, raters, noise = _mean_squares(counts, n, k)
-    offsets = (raters - noise) / n  # the variance of the raters' own levels
+    between, between_raters, noise = _mean_squares(counts, n, k)
+    offsets = (between_raters - noise) / n  # the variance of the raters' own levels
     within = noise + offsets
+    agreement_df = _satterthwaite(between, between_raters, noise, n, k)
     models = [  # the error, the rest, and the error's degrees of freedom
         (within, (k - 1) * within, n * (k - 1)),
-        (noise, (k - 1) * noise + k * offsets, _satterthwaite(between, raters, noise, n, k)),
+        (noise, (k - 1) * noise + k * offsets, agreement_df),
         (noise, (k - 1) * noise, (n - 1) * (k - 1)),
     ]
     singles = []
@@ -1838,11 +1840,11 @@ def _mean_squares(counts: _Counts, n: int, k: int) -> tuple[_Exact, _Exact, _Exa
     place_of = dict(zip(values, _places_by_value(list(values.values()))))
     rater_sums: Counter[str] = Counter()
     squares = item_squares = 0
-    for (raters, ratings), count in counts.items():
+    for (who, ratings), count in counts.items():
         places = [place_of[rating] for rating in ratings]
         squares += count * _sum_of_products(places, places)
         item_squares += count * sum(places) ** 2
-        for rater, place in zip(raters, places):
+        for rater, place in zip(who, places):
             rater_sums[rater] += count * place
     correction = sum(rater_sums.values()) ** 2
     of_items = n * item_squares - correction
@@ -1851,27 +1853,28 @@ def _mean_squares(counts: _Counts, n: int, k: int) -> tuple[_Exact, _Exact, _Exa
     return Fraction(of_items, n - 1), Fraction(of_raters, k - 1), Fraction(left, (n - 1) * (k - 1))
 
 
-def _satterthwaite(between: _Exact, raters: _Exact, noise: _Exact, n: int, k: int) -> float:
+def _satterthwaite(between: _Exact, between_raters: _Exact, noise: _Exact, n: int, k: int) -> float:
     """Return ICC2's degrees of freedom, from the mean squares of items, raters and noise.
 
     These are Shrout and Fleiss's two terms, with ICC2 written out and a common factor dropped.
     Where they add up to 0, the interval is one point for any degrees of freedom.
     """
-    of_raters, of_noise = (between - noise) * raters, ((n - 1) * between + raters) * noise
+    of_raters = (between - noise) * between_raters
+    of_noise = ((n - 1) * between + between_raters) * noise
     if not of_raters + of_noise:
         return 1
     return float((k - 1) * (of_raters + of_noise) ** 2 / (of_raters**2 + of_noise**2 / (n - 1)))
 
 
-def _spearman_brown(single: _Exact | None, raters: int) -> float | None:
+def _spearman_brown(single: _Exact | None, averaged: int) -> float | None:
     """Return the reliability of some raters' mean, given one's. Past its pole it is undefined.
 
     >>> _spearman_brown(0.5, 3), _spearman_brown(-0.5, 3)
     (0.75, None)
     """
-    if single is None or (raters - 1) * single <= -1:
+    if single is None or (averaged - 1) * single <= -1:
         return None
-    return float(raters * single / (1 + (raters - 1) * single))
+    return float(averaged * single / (1 + (averaged - 1) * single))
 
 
 def _f_quantile(chance: float, df1: float, df2: float) -> float:
@@ -2098,7 +2101,7 @@ def _uneven_notice(order: list[_Label], weighting: _Weighting) -> Iterator[str]:
     >>> [any(_uneven_notice(order, _weighting("linear"))) for order in ([1, 2, 5], [0, 5, 10])]
     [True, False]
     """
-    if weighting.by_position and len(order) > 2 and not _words_in(order):
+    if weighting.by_position and len(order) > 2 and not _count_non_numbers(order):
         numbers = list(_numbers_among(order).values())
         steps = [high - low for low, high in zip(numbers, numbers[1:])]
         if not math.isclose(min(steps), max(steps), rel_tol=1e-5):
@@ -2114,7 +2117,7 @@ def _are_measurements(labels: Collection[_Label]) -> bool:
     >>> _are_measurements([n / 2 for n in range(13)]), _are_measurements(range(13))
     (True, False)
     """
-    many_numbers = len(labels) > 12 and not _words_among(labels)
+    many_numbers = len(labels) > 12 and not _valueless(labels)
     return many_numbers and any(value != value.to_integral_value() for value in map(_value, labels))
 
 
@@ -2264,7 +2267,7 @@ def _off_the_scale(uses: dict[_Label, _Count]) -> set[_Label]:
         grades = others
     if not grades:
         return set()
-    words = set(_words_among(uses.keys() - numbers.keys() - {""}))
+    words = set(_valueless(uses.keys() - numbers.keys() - {""}))
     words_are_rare = 10 * sum(uses[word] for word in words) <= sum(uses.values())
     codes = nines if words_are_rare and set(grades) <= set(range(6)) else set()
     if len(grades) < 2:
@@ -2478,7 +2481,8 @@ def _is_crosstab(frame: Any) -> bool:
     if not _is_pandas(frame) or len(frame) > _MAX_GRID_LABELS or _is_default_index(frame.index):
         return False
     rows, cols = (set(map(_likeness, axis)) for axis in frame.axes)
-    alike = _words_in(rows & cols) > 1 or (len(rows ^ cols) <= 3 and not rows.isdisjoint(cols))
+    shared = rows & cols
+    alike = _count_non_numbers(shared) > 1 or (len(rows ^ cols) <= 3 and bool(shared))
     return alike and all(dtype.kind in "iuf" for dtype in frame.dtypes)
 
 
@@ -2712,7 +2716,7 @@ def _stray_rows(rows: list[_Entry], header: _Entry | None) -> Iterator[_Entry]:
         signs = _summary_signs([row.first_cell, *row.ratings])
         if header and row.ratings == header.ratings:
             whole = row.first_cell.removeprefix("\ufeff") == header.first_cell
-            signs += 2 if whole and _words_in(row.ratings) else 1  # 0,1 may be an item as well
+            signs += 2 if whole and _count_non_numbers(row.ratings) else 1  # 0,1 may be an item
         signs += all(rows_with[label] == 1 for label in row.ratings)
         signs += rows_like[look] <= min(3, len(rows) // 3)
         if signs >= 2:
@@ -3612,7 +3616,7 @@ def _words_above_numbers(top: set[str], below: list[set[str]], least: int = 2) -
     """
     labels = set().union(*below)
     numbers = all(_number(label) is not None or _is_no_answer(label) for label in labels)
-    return numbers and _words_in(top) >= least
+    return numbers and _count_non_numbers(top) >= least
 
 
 def _words_above_regulars(top: set[str], below: list[set[str]], least: int = 2) -> bool:
@@ -3629,7 +3633,7 @@ def _words_above_regulars(top: set[str], below: list[set[str]], least: int = 2) 
     rows_with = Counter(chain.from_iterable(below))
     rare = {label for label, rows in rows_with.items() if rows == 1}
     one_offs = any(len(row & rare) >= least for row in below)
-    return len(below) >= 10 and not one_offs and _words_in(top) >= least
+    return len(below) >= 10 and not one_offs and _count_non_numbers(top) >= least
 
 
 class _HeaderSigns(NamedTuple):
@@ -4618,7 +4622,7 @@ def _notices_of_parts(parts: list[_Part]) -> Iterator[str]:
 # of text, CSV or HTML, in which the user's text stays text. It knows nothing of files, arithmetic
 # or private attributes.
 
-_Facts = dict[str, Any]  # what Agreement.to_dict returns, less what is too long for a report
+_Facts = dict[str, Any]  # what Agreement.to_dict returns, or a report's share of that
 
 _CONTROL = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"  # with line and direction controls
 _BEFORE_A_FORMULA = '(^|;)(?=[ "]*[-=+@\\uff0d\\uff1d\\uff0b\\uff20])'  # in full width too
@@ -4721,7 +4725,7 @@ def _summary(facts: _Facts) -> Iterator[str]:
     """Yield the top of the report: the overall figures, where the coefficient has them."""
     overall, title = facts["overall"], _title(facts["coefficient"], facts["weights"])
     kappa, p_value = overall["kappa"], overall["p_value"]
-    measured = not facts["by_category"]
+    measured = facts["measured"]
     interval = _interval_text(overall, facts).rstrip()
     lines = {
         "Raters": _escaped(_first_few(facts["raters"], _MAX_PAIRED_RATERS)),
@@ -4768,13 +4772,13 @@ def _category_table(facts: _Facts) -> Iterator[str]:
 def _findings(facts: _Facts) -> Iterator[str]:
     """Yield the report without its matrix. More than two raters have their pairs instead."""
     yield from _summary(facts)
-    if facts["by_category"]:
+    if not facts["measured"]:
         yield from ["", *_category_table(facts)]
     pairs = facts["by_pair"] if len(facts["raters"]) > 2 and facts["by_pair"] else []
     title = "Weighted Cohen's kappa" if facts["weights"] else "Cohen's kappa"
     if _weighting(facts["weights"]).by_rank:
         title = "Ordinal alpha"
-    elif not facts["by_category"]:
+    elif facts["measured"]:
         title = "Cohen's kappa (Lin's concordance)"
     rows = [["Pair", "Items", title, f"{_interval_title(facts)} "]]
     for pair in pairs:
@@ -5095,8 +5099,8 @@ def _plain_output(
 
 
 def _output(args: Any, shape: str, parts: list[_Part]) -> Iterable[str]:
-    """Return the lines that the flags ask for. Named parts make a table, or a list of results."""
-    records = []
+    """Return the lines that the flags ask for. ICCs and named parts make a table, or a list."""
+    records = _icc_rows(parts) if args.icc else []
     for part in parts:
         if part.result is None:
             continue
@@ -5168,15 +5172,13 @@ def _run(argv: Sequence[str]) -> int:
     )
     if args.icc:
         confidence, _ = _interval_choices(args)
-        parts = _score_parts(options, partial(_score_icc, confidence=confidence))
-        lines: Iterable[str] = (_json_lines if args.json else _table_lines)(_icc_rows(parts))
+        score = partial(_score_icc, confidence=confidence)
     else:
         score = partial(
             _score_kappa, labels=args.labels, weights=args.weights, coefficient=args.coefficient
         )
-        parts = _score_parts(options, score, keep=_differ if args.disagreements else None)
-        lines = _output(args, options.shape, parts)
-    if _write(sys.stdout, lines):
+    parts = _score_parts(options, score, keep=_differ if args.disagreements else None)
+    if _write(sys.stdout, _output(args, options.shape, parts)):
         _say("some characters are escaped, as the output's encoding lacks them; set PYTHONUTF8=1")
     failures = [
         *_worst_few(_gate_on_kappa(parts, args.min_kappa)),

@@ -75,7 +75,8 @@ class Values(IccCase):
 
 class Edges(IccCase):
     def test_raters_who_never_differ(self):
-        self.assertEqual(of_items([[0.1] * 3, [0.7] * 3]), [[1, 1, 1]] * 6)
+        rows, err = self.scored(self.file("1,.1,.1,.1\n2,.7,.7,.7\n"), "--raters", "2,3,4")
+        self.assertEqual((figures(rows), err), ([[1, 1, 1]] * 6, ""))
 
     def test_nothing_varies(self):
         path = self.file("1,4,4\n2,4,4.00\n")
@@ -99,7 +100,8 @@ class Edges(IccCase):
         self.assertEqual(found[2], [1, 1, 1])
 
     def test_an_end_past_the_pole_of_spearman_brown(self):
-        _, single, _, _, average, _ = of_items([[1, 2], [2, 1], [3, 3]])
+        with self.assertWarnsRegex(KappaWarning, "a figure of ICC2k is undefined"):
+            _, single, _, _, average, _ = of_items([[1, 2], [2, 1], [3, 3]])
         self.assertLess(single[1], -1)
         self.assertAlmostEqual(average[0], 0.75)  # ICC2 is (3/2 - 1/2) / (3/2 + 1/2 - 1/3)
         self.assertEqual([figure is None for figure in average], [False, True, False])
@@ -129,7 +131,9 @@ class Files(IccCase):
 
     def test_a_column_of_counts(self):
         cells = [(*item, times) for times, item in enumerate(ITEMS)]
-        rows, _ = self.scored(self.file(lines(*cells)), "--raters", "1,2,3,4", "--counts", 5)
+        flags = [self.file(lines(*cells)), "--raters", "1,2,3,4", "--counts", 5]
+        rows, _ = self.scored(*flags)
+        self.assertEqual([run(*flags, "--icc", "--min-items", n)[0] for n in (15, 16)], [0, 3])
         listed = [item for *item, times in cells for _ in range(times)]
         self.assertEqual((rows[0]["n"], figures(rows)), (15, of_items(listed)))
 
