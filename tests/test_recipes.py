@@ -15,7 +15,7 @@ import unittest
 from contextlib import closing
 
 import kappa
-from tests.support import OBSERVERS, ROOT, FileCase, rows, run
+from tests.support import DATA, OBSERVERS, ROOT, FileCase, rows, run
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")
 CODE = re.findall("(?s)```python\n(.*?)```", README)
@@ -139,6 +139,31 @@ class WithoutPandas(InAFolder):
             result, text = db.execute(shlex.split(engine)[-1]), io.StringIO()
             csv.writer(text).writerows([[name for name, *_ in result.description], *result])
         self.assert_scored_the_database(command, text.getvalue())
+
+    def test_the_sql_recipe_where_a_gap_is_printed_as_null(self):
+        _, command = self.sql_recipe().split("|")
+        self.assert_scored_the_database(command, "a,b,n\n1,1,3\n1,2,3\n2,2,6\nNULL,2,6\n")
+
+    def test_the_command_for_a_typed_table(self):
+        (command,) = re.findall("`(table.csv --columns 1.*?)`", README)
+        self.file("yes,yes,20\nyes,no,5\nno,yes,10\nno,no,15\n", "table.csv")
+        _, out, err = run(*shlex.split(command))
+        self.assertEqual((out.count(": 0.40 "), err), (2, ""))
+
+    def test_the_icc_of_a_retest(self):
+        (flags,) = re.findall("`(--long id,trial.*?)`", README)
+        body = "".join(f"{i},Ann,{trial},{i + trial}\n" for i in range(3) for trial in (1, 2))
+        out = run(self.file("id,rater,trial,size\n" + body), *shlex.split(flags))[1]
+        self.assertIn("Ann,ICC2,agreement,single,3,2,0.667,", out)  # mean squares 2, 3/2 and 0
+
+    @needs("pandas")
+    def test_the_icc_of_a_frame(self):
+        import pandas
+
+        (call,) = re.findall(r"`(agreement\(frame, .*?icc\(\))`", README)
+        frame = pandas.read_csv(DATA / "four-judges.csv")[list("ABCD")]
+        rows = eval(call, {"agreement": kappa.agreement, "frame": frame})
+        self.assertAlmostEqual(rows[1]["icc"], 0.29, 2)  # Shrout and Fleiss's
 
     @unittest.skipUnless(shutil.which("sqlite3"), "needs the sqlite3 command")
     def test_the_sql_recipe_as_it_is_typed(self):
