@@ -610,7 +610,7 @@ def _arrange(
         *notices,
         *_unlisted_notice(unlisted, counts, scored, len(raters)),
         *_absent_rater_notices(raters, uses, scored),
-        *_label_notices(uses, weighting, _go_by_value(order, weighting, listed), from_file),
+        *_label_notices(uses, weighting, _share_places(order, weighting, listed), from_file),
         *_counts_per_item_notice(counts, found),
     ]
     active = [rater for rater in raters if rater in uses]
@@ -885,7 +885,7 @@ def _values(labels: Collection[_Label], for_icc: bool = False) -> dict[_Label, A
     return values
 
 
-def _go_by_value(labels: Iterable[_Label], weighting: _Weighting, listed: bool) -> bool:
+def _share_places(labels: Iterable[_Label], weighting: _Weighting, listed: bool) -> bool:
     """Whether labels of one value, such as 0.5 and 0.50, stand at one place on the line.
 
     They share a rank too, unless the user has `listed` them as two steps.
@@ -924,7 +924,7 @@ def _natural_order(labels: Collection[_Label], weighting: _Weighting) -> list[_L
     >>> _natural_order(["10", "9"], _UNWEIGHTED), _natural_order(["10", "9", "x"], _UNWEIGHTED)
     (['9', '10'], ['10', '9', 'x'])
     """
-    if _go_by_value(labels, weighting, listed=False):
+    if _share_places(labels, weighting, listed=False):
         values = _values(labels)  # 0.5 and 0.50 may both be there
         return sorted(labels, key=lambda label: (values[label], repr(label)))
     if by_number := _numeric_order(labels):
@@ -1443,10 +1443,8 @@ def _places(weighting: _Weighting, study: _Study, uses: list[_Count]) -> Sequenc
     if weighting.by_value:
         return _places_by_value(list(_values(labels).values()))
     if weighting.by_rank:
-        steps = (
-            list(map(_value, labels)) if _go_by_value(labels, weighting, study.listed) else labels
-        )
-        return _places_by_rank(steps, uses)
+        shared = _share_places(labels, weighting, study.listed)
+        return _places_by_rank(list(map(_value, labels)) if shared else labels, uses)
     if weighting.by_position:
         advice = "for measurements use interval weights"
         _require_grid(len(labels), f"{weighting.name} weights", advice)
@@ -1799,8 +1797,8 @@ def _intraclass(counts: _Counts, confidence: float) -> list[dict[str, Any]]:
     if n < 2:
         raise _NothingToScoreError(
             "nothing to score: an ICC needs two items that every rater has measured; "
-            "if each item had its own raters, put its ratings side by side and report ICC1; "
-            "or else, in place of the ICC, --coefficient alpha --weights interval allows gaps"
+            "if each item had its own raters, put its ratings side by side, with no gaps, and "
+            "report ICC1; or in place of --icc, --coefficient alpha --weights interval allows gaps"
         )
     if n > _MAX_ICC_ITEMS:
         raise KappaError(f"an ICC takes up to {_MAX_ICC_ITEMS:,} items; check the counts")
@@ -2057,14 +2055,14 @@ _PLAIN_MARKS = {
 
 
 def _label_notices(
-    uses: _Uses, weighting: _Weighting, by_value: bool, from_file: bool
+    uses: _Uses, weighting: _Weighting, share_places: bool, from_file: bool
 ) -> Iterator[str]:
     """Look over the labels, given how often each rater used each.
 
     Only a caller who has a file has the flags for reading one, so only they are told of them.
     """
     labels = sorted(dict.fromkeys(chain.from_iterable(uses.values())), key=str)
-    if by_value:
+    if share_places:
         yield from _one_value_notice(labels)
     else:
         yield from _look_alike_notice(labels, "labels", _likeness_when_rounded, has_flags=from_file)
@@ -2561,10 +2559,9 @@ def _total_cells_notice(counts: _Counts) -> Iterator[str]:
         for (_, (first, second, *_)), count in counts.items():
             grid[first in {label}][second in {label}] += count  # NumPy's == gives no index
         others, *own = chain(*grid)
-        named = _TOTAL.fullmatch(str(label).lower())
-        if (_has_totals(grid) and len(_labels_in(counts)) > 2) or (
-            named and others and others in own
-        ):
+        adds_up = _has_totals(grid) and len(_labels_in(counts)) > 2
+        partly = others and others in own
+        if adds_up or (partly and _TOTAL.fullmatch(str(label).lower())):
             yield (
                 f"the counts of {_quoted(label)} add up like totals; if they are, delete its rows"
             )
@@ -2597,7 +2594,7 @@ def _grid_notices(table: Any, grid: _Grid) -> Iterator[str]:
 _SUMMARY = re.compile(f"({_TOTAL.pattern}|count|n|mean|average|(.* )?(kappa|agreement)):?")
 _COUNT_NAMES = ("count", "count(*)", "freq", "frequency", "n")
 _BESIDE_A_TABLE = ("", "percent")  # what R's row numbers are called, and SAS's shares
-_COUNT = re.compile(r"[0-9]{1,16}([.,]00?)?([eE]\+?[0-9]{1,2})?")  # R writes 1e+05
+_COUNT = re.compile(r"[0-9]{1,16}([.,]0+)?([eE]\+?[0-9]{1,2})?")  # R writes 1e+05
 _TYPABLE_NAME = re.compile(r'(?!\d+$|-)[^,"\n]+')  # not taken for a position, a flag or a list
 
 _Cells = tuple[str, ...]  # a column's

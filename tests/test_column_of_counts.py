@@ -87,7 +87,10 @@ class Counting(FileCase):
         for header, items in [(True, 50), (False, 2070)]:
             result = self.read(content, **BY_NUMBER, header=header)
             self.assertEqual((result.n, result.notices), (items, []))
-        self.assert_notices(self.read(lines(("odd", "odd", 2), *CELLS), **BY_NUMBER))
+        three_rows = lines(("Ann", "Bob", 2020), *CELLS[1:])
+        self.assert_notices(self.read(three_rows, **BY_NUMBER), "may be a header")
+        for first in (("odd", "odd", 2), ("odd", "yes", 2)):
+            self.assert_notices(self.read(lines(first, *CELLS), **BY_NUMBER))
 
     def test_a_first_count_with_an_exponent_is_no_header(self):
         result = self.read(lines(("odd", "odd", "1e+05"), *CELLS), **BY_NUMBER)
@@ -193,6 +196,7 @@ class WithoutTheFlag(FileCase):
             (lines(*((a, b, n, i) for i, a, b, n in numbered)), ["--columns", "1,2"]),
             (lines(("row", "a", "b", "len"), *numbered), ["--columns", "a,b"]),
             (lines(("a", "b", "_freq"), *CELLS), []),
+            (lines(*((i * i, *cell) for i, *cell in numbered)), ["--columns", "2,3"]),
             *(
                 (lines(header, *CELLS), ["--columns", "1,2", "--header"])
                 for header in [
@@ -211,9 +215,8 @@ class WithoutTheFlag(FileCase):
                 self.assertLessEqual(json.loads(out)["n"], 5)
                 self.assertNotIn("--long ITEM", err)
                 (advice,) = re.findall("if so, give (.*--counts.*)", err)
-                self.assertEqual(
-                    json.loads(run(path, *shlex.split(advice), "--json")[1])["matrix"], MATRIX
-                )
+                _, out, err = run(path, *shlex.split(advice), "--json")
+                self.assertEqual((json.loads(out)["matrix"], err), (MATRIX, ""))
 
     def test_three_raters(self):
         content = lines((*"abc", "frequency"), *((*three, 4) for three in product("yn", repeat=3)))
@@ -230,6 +233,15 @@ class WithoutTheFlag(FileCase):
         for name, listed, *notice in [("len", 7, "--counts len$"), ("len", 6), ("n", 6, "s n$")]:
             content = lines(("a", "b", name), *cells[:listed])
             self.assert_notices(self.read(content, columns="a,b"), *notice)
+
+    def test_small_counts_may_recur_and_raters_are_never_the_counts(self):
+        cells = [(0, 0, 2), (0, 5, 1), (5, 0, 1), (5, 5, 2)]
+        self.assert_notices(self.read(lines(*cells), columns="1,2"), "--counts 3$")
+        self.assert_notices(self.read(lines(*(cell[:2] for cell in cells))))
+
+    def test_one_label_makes_no_table(self):
+        path = self.file("site,a,b,age\nN,y,y,30\nS,y,y,50\n")
+        self.assertNotIn("--counts", run(path, "--columns", "a,b", "--by", "site")[2])
 
     def test_each_group_may_have_its_table(self):
         cells = [(site, *cell) for site in (1, 7) for cell in CELLS]

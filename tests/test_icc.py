@@ -196,7 +196,7 @@ class Errors(IccCase):
 
     def test_too_few_whole_items(self):
         for content in ("a,b,c\n1,2,3\n1,2,\n,3,4\n", "a,b,c\n1,,\n2,,\n"):
-            advice = "side by side and report ICC1.*--coefficient alpha --weights interval"
+            advice = "side by side.*report ICC1.*--coefficient alpha --weights interval"
             self.assert_error(advice, self.file(content), "--raters", "a,b,c")
 
     def test_a_word_is_named(self):

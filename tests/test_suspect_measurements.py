@@ -48,6 +48,9 @@ class EveryWayIn(FileCase):
         for odd, notice in [(-99, "counted '?-99"), (-1, "counted '?-1"), ("1,200", "thousands")]:
             self.assert_all_say([*PRESSURES, (odd, 120)], notice)
 
+    def test_another_spelling_is_no_neighbour(self):
+        self.assertIn("lies far", warned(agreement(*zip(*PRESSURES, ("888.5", "888.50"))).icc)[0])
+
     def test_a_code_hides_no_wild_value(self):
         self.assert_all_say(
             [*PRESSURES, (-999, -999), (888, 888)], "counted '?-999", "888'? lies far"
