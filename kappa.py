@@ -2597,7 +2597,7 @@ _BESIDE_A_TABLE = ("", "percent")  # what R's row numbers are called, and SAS's 
 _COUNT = re.compile(r"[0-9]{1,16}([.,]0+)?([eE]\+?[0-9]{1,2})?")  # R writes 1e+05
 _TYPABLE_NAME = re.compile(r'(?!\d+$|-)[^,"\n]+')  # not taken for a position, a flag or a list
 
-_Cells = tuple[str, ...]  # a column's
+_Cells = list[str]  # a column's
 _Counted = Iterator[tuple[Sequence[int], int]]  # the raters' columns, and that of the counts
 
 
@@ -2867,33 +2867,39 @@ def _may_be_counts(cells: _Cells) -> bool:
     return len(numbers) > 1 and not len(cells) == len(numbers) == max(numbers) - min(numbers) + 1
 
 
-def _counts_by_name(top: list[str], columns: list[_Cells], chosen: Sequence[int]) -> _Counted:
+def _column(rows: list[list[str]], index: int) -> _Cells:
+    """Return one column's cells. To turn every column would slow a wide file's many variables."""
+    return [cells[index] if index < len(cells) else "" for cells in rows]
+
+
+def _counts_by_name(top: list[str], rows: list[list[str]], chosen: Sequence[int]) -> _Counted:
     """Yield a column that is called as counts are, and has whole numbers beside a table's cells.
 
     With that name for a sign, the table may be sparse, or have further sides.
     """
     names = [name.lower() for name in top]
     for count, name in enumerate(names):
-        if name in _COUNT_NAMES and _are_whole(columns[count]):
+        if name in _COUNT_NAMES and _are_whole(_column(rows, count)):
             sides = [i for i, each in enumerate(names) if each not in (name, *_BESIDE_A_TABLE)]
-            if _are_cells([columns[side] for side in sides]):
+            if _are_cells([_column(rows, side) for side in sides]):
                 yield sides if count in chosen else chosen, count
 
 
 def _counts_by_shape(
-    entries: list[_Entry], columns: list[_Cells], chosen: Sequence[int], groups: Sequence[int]
+    head: _Head, rows: list[list[str]], chosen: Sequence[int], groups: Sequence[int]
 ) -> _Counted:
     """Yield a column that may be counts, beside raters who fill a square, whatever its name.
 
     Of three columns, the first two may be those raters, unless they seem to be items and raters.
     Those are seldom called alike, except by number.
     """
-    called_alike = any(a == b and _kind(a) == "words" for a, b in zip(*columns[:2]))
-    first_two = len(columns) == 3 and (called_alike or not _is_one_row_per_rating(entries))
+    width, column = max(map(len, head.table)), partial(_column, rows)
+    called_alike = any(a == b and _kind(a) == "words" for a, b in zip(column(0), column(1)))
+    first_two = width == 3 and (called_alike or not _is_one_row_per_rating(head.entries))
     for raters in [chosen, [0, 1]] if first_two else [chosen]:
-        if _fill_a_square([columns[i] for i in raters], [columns[i] for i in groups]):
-            for count in reversed(range(len(columns))):
-                if count not in (*raters, *groups) and _may_be_counts(columns[count]):
+        if _fill_a_square(list(map(column, raters)), list(map(column, groups))):
+            for count in reversed(range(width)):
+                if count not in (*raters, *groups) and _may_be_counts(column(count)):
                     yield raters, count
 
 
@@ -2918,10 +2924,9 @@ def _column_of_counts_notice(
 ) -> Iterator[str]:
     """Say if a column seems to count the items. A top row without a number is their header."""
     has_header = bool(head.header) or not any(map(_COUNT.fullmatch, head.table[0]))
-    top = head.table[0] if has_header else []
-    columns = [cells[has_header:] for cells in itertools.zip_longest(*head.table, fillvalue="")]
-    by_name = _counts_by_name(top, columns, chosen)
-    if found := next(chain(by_name, _counts_by_shape(head.entries, columns, chosen, groups)), None):
+    top, *rows = head.table if has_header else [[], *head.table]
+    by_name = _counts_by_name(top, rows, chosen)
+    if found := next(chain(by_name, _counts_by_shape(head, rows, chosen, groups)), None):
         yield (
             "each row is scored as one item, but a column seems to say how many it stands for; "
             f"if so, give {_flags_for_counts(top, *found)}"
