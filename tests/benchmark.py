@@ -38,6 +38,9 @@ The variables have 1,000 rows of one-digit codes. Each rater shares 50 items wit
 measured items are nearly all different, and without --icc are scored with --weights interval
 --report.
 
+In a run of their own, 1M rows beside a column of counts took 1.3 times as long with --counts as
+without it (the works "counted" and "uncounted").
+
 Ratios move by a third or more between runs and machines, so a target that is missed narrowly, as
 --long against the bare loop is here (30.6 times its time, for 25), calls for another run.
 """
