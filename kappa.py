@@ -528,7 +528,7 @@ def _study_of_sequences(
         *_identifier_column_notice([] if frame is None else names),
     ]
     if labels is None:
-        labels = _declared_order(sequences, _weighting(weights), _labels_in(rated))
+        labels = _declared_order(sequences, _weighting(weights), rated)
     return _arrange(raters, rated, notices, labels, weights)
 
 
@@ -1153,7 +1153,7 @@ def _ratings_of(sequence: Any, name: str) -> Iterable[_Label]:
 
 
 def _declared_order(
-    sequences: list[Any], weighting: _Weighting, used: list[_Label]
+    sequences: list[Any], weighting: _Weighting, rated: _Counts
 ) -> list[_Label] | None:
     """Return the scale of raters who all have one ordered dtype: pandas', or polars' Enum.
 
@@ -1169,7 +1169,7 @@ def _declared_order(
     scale = [label for label in orders.pop() if _rating_or_none(label) is not None]
     numbers = list(_numbers_among(scale))
     jumbled = _numeric_order(numbers) not in (numbers, numbers[::-1], None)
-    by_number = _numeric_order(used if jumbled else scale)
+    by_number = _numeric_order(_labels_in(rated) if jumbled else scale)
     needed = (weighting.by_position or weighting.by_rank) and by_number is None
     return scale if needed and not orders else None
 
