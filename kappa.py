@@ -1152,13 +1152,29 @@ def _ratings_of(sequence: Any, name: str) -> Iterable[_Label]:
     return map(_rating_or_none, values)
 
 
+def _is_sorted_as_text(scale: list[_Label]) -> bool:
+    """Whether a scale's numbers stand in the order of their spelling, and not in their own.
+    Nobody means that order: it is what sorting a column of text leaves.
+
+    >>> _is_sorted_as_text(["1", "10", "2", "skip"]), _is_sorted_as_text(["1", "5", "3", "DK"])
+    (True, False)
+    """
+    numbers = list(_numbers_among(scale))
+    either_way = numbers, numbers[::-1]
+    by_text, by_number = sorted(numbers, key=str), _numeric_order(numbers)
+    return by_text in either_way and by_number not in (*either_way, None)
+
+
 def _declared_order(
     sequences: list[Any], weighting: _Weighting, rated: _Counts
 ) -> list[_Label] | None:
     """Return the scale of raters who all have one ordered dtype: pandas', or polars' Enum.
 
-    Return None if the weights need no order, or if the scale's numbers have their own. So do the
-    labels in use, if they are all numbers, and the scale seems sorted as text: 1, 10, 2, skip.
+    It believes that such a type is meant, even as 1, 2, 5, 3, DK, with three exceptions. There it
+    returns None, and the labels take their natural order:
+    - The weights need no order.
+    - The type has only numbers, which have an order of their own.
+    - The type is merely sorted as text, as 1, 10, 2, skip is, and only its numbers are in use.
     """
     orders = set()
     for sequence in sequences:
@@ -1166,12 +1182,11 @@ def _declared_order(
         if not (getattr(dtype, "ordered", False) or type(dtype).__name__ == "Enum"):
             return None
         orders.add(tuple(dtype.categories))
+    if len(orders) > 1 or not (weighting.by_position or weighting.by_rank):
+        return None
     scale = [label for label in orders.pop() if _rating_or_none(label) is not None]
-    numbers = list(_numbers_among(scale))
-    jumbled = _numeric_order(numbers) not in (numbers, numbers[::-1], None)
-    by_number = _numeric_order(_labels_in(rated) if jumbled else scale)
-    needed = (weighting.by_position or weighting.by_rank) and by_number is None
-    return scale if needed and not orders else None
+    by_number = _numeric_order(_labels_in(rated) if _is_sorted_as_text(scale) else scale)
+    return scale if by_number is None else None
 
 
 def _count_sequences(raters: tuple[str, ...], sequences: list[Any], times: Any) -> _Counts:
