@@ -2447,7 +2447,8 @@ def _counts_per_item_notice(counts: _Counts, labels: list[_Label]) -> Iterator[s
 _IDENTIFIER_NAME = r"(\w+[ _.]|item|study|subject|case|patient|record)?id|item|study|record"
 # In a DataFrame there are also programs' names for it: post-id, postId, and a saved index.
 _NEVER_A_RATER = rf"(?i:{_IDENTIFIER_NAME}|.*[ _.-]id|index)|.*[a-z]I[Dd]|Unnamed: 0"
-_TOTAL = re.compile(r"(grand |sub)?totals?|sum")
+_TOTAL = "(grand |sub)?totals?|sum|all"
+_TOTALS_TRIED = 20  # rows, each of which costs a pass over the table
 _TABLE_NOTICE = (
     "these numbers are scored as ratings, but look like a table of counts; "
     "if so, give its rows as one list to agreement_from_table, in Python"
@@ -2545,12 +2546,17 @@ def _identifier_column_notice(names: list[Any]) -> Iterator[str]:
         )
 
 
+def _is_called_total(label: _Label) -> bool:
+    """Whether a label has a total's name. That alone proves nothing, as "total" is a grade too."""
+    return bool(re.fullmatch(_TOTAL, str(label).lower()))
+
+
 def _totals_notice(grid: _Grid, last_label: _Label) -> Iterator[str]:
     """Yield a notice if a table's last row and column seem to be totals, since they add up.
 
     Under a name like All they may be more, since pandas counts the items with a gap there too.
     """
-    named = str(last_label) in ("All", "Total", "Sum")
+    named = _is_called_total(last_label)
     if (named or min(len(grid), len(grid[0])) >= 3) and _has_totals(grid, or_more=named):
         yield (
             "the table's last row and column look like totals, but are scored as a label; "
@@ -2558,28 +2564,52 @@ def _totals_notice(grid: _Grid, last_label: _Label) -> Iterator[str]:
         )
 
 
-def _total_cells_notice(counts: _Counts) -> Iterator[str]:
-    """Yield a notice if a table that is given cell by cell seems to include its totals.
-
-    A total is in the largest cell, and the first two raters' table of "this label or not" adds up
-    to it. One that is called "total" need only add up on one side, or in the corner.
+def _exact_totals(counts: _Counts) -> list[_Label]:
+    """Return a label of any name that is in the largest cell, and to which the first two raters'
+    table of "this label or not" adds up.
 
     >>> cells = {"yy": 2, "nn": 1, "yT": 2, "nT": 1, "Ty": 2, "Tn": 1, "TT": 3}
-    >>> any(_total_cells_notice({(_TWO_RATERS, tuple(cell)): n for cell, n in cells.items()}))
-    True
+    >>> _exact_totals({(_TWO_RATERS, tuple(cell)): n for cell, n in cells.items()})
+    ['T']
     """
     _, largest = max(counts, key=counts.__getitem__, default=((), ()))
     for label in set(largest[:2]) - {None}:
         grid = [[0, 0], [0, 0]]
         for (_, (first, second, *_)), count in counts.items():
             grid[first in {label}][second in {label}] += count  # NumPy's == gives no index
-        others, *own = chain(*grid)
-        adds_up = _has_totals(grid) and len(_labels_in(counts)) > 2
-        partly = others and others in own
-        if adds_up or (partly and _TOTAL.fullmatch(str(label).lower())):
-            yield (
-                f"the counts of {_quoted(label)} add up like totals; if they are, delete its rows"
-            )
+        if _has_totals(grid) and len(_labels_in(counts)) > 2:
+            return [label]
+    return []
+
+
+def _named_totals(counts: _Counts) -> list[_Label]:
+    """Return the labels with a total's name, if their rows come close to what they would sum up.
+
+    "yes, Total" would sum up the cells that begin with yes. People mistype and round, so half of
+    such rows will do, each within a fifth. "Total, Total" counts only where it stands alone, since
+    a grade that half of the items get comes as close.
+
+    >>> cells = {("y", "y"): 20, ("y", "n"): 5, ("y", "Total"): 26}
+    >>> _named_totals({(_TWO_RATERS, cell): n for cell, n in cells.items()})
+    ['Total']
+    """
+    names = set(filter(_is_called_total, _labels_in(counts)))
+    rows = [(ratings, count) for (_, ratings), count in counts.items()]
+    cells = [(ratings, count) for ratings, count in rows if names.isdisjoint(ratings)]
+    totals = [(ratings, count) for ratings, count in rows if not names.isdisjoint(ratings)]
+    margins = [(ratings, count) for ratings, count in totals if not names.issuperset(ratings)]
+    close = []
+    for total, stated in (margins or totals)[:_TOTALS_TRIED]:
+        fixed = {(rater, label) for rater, label in enumerate(total) if label not in names}
+        summed = sum(count for cell, count in cells if fixed.issubset(enumerate(cell)))
+        close.append(5 * abs(stated - summed) <= max(stated, summed))
+    return sorted(names, key=str) if len(cells) > 1 and 2 * sum(close) >= len(close) else []
+
+
+def _total_cells_notice(counts: _Counts) -> Iterator[str]:
+    """Yield a notice if a table that is given cell by cell seems to include its totals."""
+    if totals := _exact_totals(counts) or _named_totals(counts):
+        yield f"the counts of {_listing(totals)} add up like totals; if they are, delete those rows"
 
 
 def _tall_frame_notice(table: Any) -> Iterator[str]:
@@ -2606,7 +2636,8 @@ def _grid_notices(table: Any, grid: _Grid) -> Iterator[str]:
 
 # --- Files that look wrong ---
 
-_SUMMARY = re.compile(f"({_TOTAL.pattern}|count|n|mean|average|(.* )?(kappa|agreement)):?")
+# No sum is checked for these, so they leave out "all", which begins ordinary rows as a diagnosis.
+_SUMMARY = re.compile(f"(?!all:?$)({_TOTAL}|count|n|mean|average|(.* )?(kappa|agreement)):?")
 _COUNT_NAMES = ("count", "count(*)", "freq", "frequency", "n")
 _BESIDE_A_TABLE = ("", "percent")  # what R's row numbers are called, and SAS's shares
 _COUNT = re.compile(r"[0-9]{1,16}([.,]0+)?([eE]\+?[0-9]{1,2})?")  # R writes 1e+05

@@ -132,6 +132,34 @@ class Totals(FileCase):
             self.assert_named([*CELLS, (name, name, 50)], *named)
             self.assert_named([*CELLS, ("no", name, 25), ("yes", name, 25)], *named)
 
+    def test_under_that_name_they_need_only_come_close(self):
+        _, *rest = with_totals(CELLS, "Total")
+        for mistyped in (21, 2, 200):
+            self.assert_named([("no", "no", mistyped), *rest], "Total")
+        for stated, *named in [(39,), (40, "Sum"), (62, "Sum"), (63,)]:
+            self.assert_named([*CELLS, ("Sum", "Sum", stated)], *named)
+
+    def test_the_one_margin_of_a_rollup(self):
+        margin = [("no", "All", 25), ("yes", "All", 25), ("All", "All", 50)]
+        self.assert_named([*CELLS, *margin], "All")
+
+    def test_subtotals_beside_a_total(self):
+        sums = [("no", "Subtotal", 25), ("yes", "Subtotal", 25), ("Total", "Total", 50)]
+        result = self.read(lines(*CELLS, *sums), **BY_NUMBER)
+        self.assert_notices(result, "'Subtotal', 'Total' add up")
+
+    def test_in_a_third_raters_column(self):
+        cells = [(a, b, c, n) for a, b, n in CELLS for c in ("no", "yes")]
+        sums = [(a, b, "Total", 2 * n) for a, b, n in CELLS]
+        result = self.read(lines(*cells, *sums), raters="1,2,3", counts=4)
+        self.assert_notices(result, "'Total' add up")
+
+    def test_a_grade_called_total_may_be_half_of_all(self):
+        grades = product(["none", "partial", "total"], repeat=2)
+        self.assert_named([(*two, n) for two, n in zip(grades, [20, 2, 1, 3, 25, 4, 1, 2, 50])])
+        grades = product(["partial", "total"], repeat=2)
+        self.assert_named([(*two, n) for two, n in zip(grades, [3, 3, 3, 90])])
+
     def test_a_grade_does_not_add_up(self):
         for name in ("All", "Total"):
             self.assert_named([*CELLS, ("no", name, 2), (name, "no", 2), (name, name, 60)])

@@ -143,3 +143,7 @@ class StrayRows(FileCase):
             self.assert_reads(rows(pairs=pairs), pairs)
         pairs = [("0", "1"), ("1", "1"), ("0", "0")] * 4
         self.assert_reads("0,1\n" + rows("{a},{b}\n", pairs), pairs, header=True)
+
+    def test_all_is_a_diagnosis_and_no_total(self):
+        table = [[("ALL", "AML")[i % 2], *pair] for i, pair in enumerate(GRADES)]
+        self.assert_notices(self.read(text(table), columns="2,3"))
