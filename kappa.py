@@ -526,6 +526,7 @@ def _study_of_sequences(
         *_table_notice(frame, len(raters), rated),
         *_index_notice(sequences),
         *_identifier_column_notice([] if frame is None else names),
+        *_counts_in_frame_notice(frame, names, given),
     ]
     if labels is None:
         labels = _declared_order(sequences, _weighting(weights), rated)
@@ -865,6 +866,21 @@ def _value(label: _Label) -> Any:
         return Decimal(str(label).replace(",", "."))
     number = _number(label)
     return None if number is None else Decimal.from_float(number)
+
+
+def _count(cell: str) -> int | None:
+    """Return the count that a cell spells, if any. 1.000 is none, as it may be one or a thousand.
+
+    >>> [_count(text) for text in ["0", " 12 ", "3.0", "1e+05", "1.000", "-2"]]
+    [0, 12, 3, 100000, None, None]
+    """
+    text = cell.strip()
+    if text.isascii() and text.isdecimal() and len(text) <= _COUNT_DIGITS:  # a Decimal is slow
+        return int(text)
+    value = None if _MAYBE_THOUSANDS.fullmatch(text) else _value(text)
+    if value is None or not 0 <= value <= _MAX_COUNT or value != int(value):
+        return None
+    return int(value)
 
 
 def _valueless(labels: Iterable[_Label]) -> list[_Label]:
@@ -2638,13 +2654,6 @@ def _grid_notices(table: Any, grid: _Grid) -> Iterator[str]:
 
 # No sum is checked for these, so they leave out "all", which begins ordinary rows as a diagnosis.
 _SUMMARY = re.compile(f"(?!all:?$)({_TOTAL}|count|n|mean|average|(.* )?(kappa|agreement)):?")
-_COUNT_NAMES = ("count", "count(*)", "freq", "frequency", "n")
-_BESIDE_A_TABLE = ("", "percent")  # what R's row numbers are called, and SAS's shares
-_COUNT = re.compile(r"[0-9]{1,16}([.,]0+)?([eE]\+?[0-9]{1,2})?")  # R writes 1e+05
-_TYPABLE_NAME = re.compile(r'(?!\d+$|-)[^,"\n]+')  # not taken for a position, a flag or a list
-
-_Cells = list[str]  # a column's
-_Counted = Iterator[tuple[Sequence[int], int]]  # the raters' columns, and that of the counts
 
 
 class _Entry(NamedTuple):
@@ -2873,112 +2882,6 @@ def _shape_notice(rows: list[_Entry], header: _Entry | None, shape: str) -> Iter
         )
 
 
-def _are_cells(columns: list[_Cells]) -> bool:
-    """Whether some columns seem to list the cells of a table.
-
-    Then each repeats its values, but no row repeats. And the rows fill enough of their grid, as a
-    few items with many traits do not.
-
-    >>> _are_cells([["y", "y", "n"], ["y", "n", "n"]]), _are_cells([["P1", "P2"], ["y", "y"]])
-    (True, False)
-    """
-    sizes, rows = [len(set(column)) for column in columns], list(zip(*columns))
-    recur = max(sizes, default=0) < len(rows)
-    return recur and len(set(rows)) == len(rows) and math.prod(sizes) <= len(rows) ** 2
-
-
-def _fill_a_square(raters: list[_Cells], groups: list[_Cells]) -> bool:
-    """Whether some columns list nearly every combination of the same labels, once in each group.
-
-    >>> _fill_a_square(["yyn", "ynn"], []), _fill_a_square(["yynn", "abab"], [])
-    (True, False)
-    """
-    rows, labels = list(zip(*raters, *groups)), set(chain(*raters))
-    cells = len(labels) ** len(raters) * len(set(zip(*groups)) or [()])
-    return len(labels) > 1 and len(set(rows)) == len(rows) >= 0.75 * cells
-
-
-def _are_whole(cells: Iterable[str]) -> bool:
-    """Whether cells all hold whole numbers, as programs write counts."""
-    return all(map(_COUNT.fullmatch, cells))
-
-
-def _may_be_counts(cells: _Cells) -> bool:
-    """Whether a column has whole numbers that differ, and do not just number the rows.
-
-    >>> [_may_be_counts(cells) for cells in ["2915", "2314", "7777"]]
-    [True, False, False]
-    """
-    numbers = set(map(_value, cells)) if _are_whole(cells) else set()
-    return len(numbers) > 1 and not len(cells) == len(numbers) == max(numbers) - min(numbers) + 1
-
-
-def _column(rows: list[list[str]], index: int) -> _Cells:
-    """Return one column's cells. To turn every column would slow a wide file's many variables."""
-    return [cells[index] if index < len(cells) else "" for cells in rows]
-
-
-def _counts_by_name(top: list[str], rows: list[list[str]], chosen: Sequence[int]) -> _Counted:
-    """Yield a column that is called as counts are, and has whole numbers beside a table's cells.
-
-    With that name for a sign, the table may be sparse, or have further sides.
-    """
-    names = [name.lower() for name in top]
-    for count, name in enumerate(names):
-        if name in _COUNT_NAMES and _are_whole(_column(rows, count)):
-            sides = [i for i, each in enumerate(names) if each not in (name, *_BESIDE_A_TABLE)]
-            if _are_cells([_column(rows, side) for side in sides]):
-                yield sides if count in chosen else chosen, count
-
-
-def _counts_by_shape(
-    head: _Head, rows: list[list[str]], chosen: Sequence[int], groups: Sequence[int]
-) -> _Counted:
-    """Yield a column that may be counts, beside raters who fill a square, whatever its name.
-
-    Of three columns, the first two may be those raters, unless they seem to be items and raters.
-    Those are seldom called alike, except by number.
-    """
-    width, column = max(map(len, head.table)), partial(_column, rows)
-    called_alike = any(a == b and _kind(a) == "words" for a, b in zip(column(0), column(1)))
-    first_two = width == 3 and (called_alike or not _is_one_row_per_rating(head.entries))
-    for raters in [chosen, [0, 1]] if first_two else [chosen]:
-        if _fill_a_square(list(map(column, raters)), list(map(column, groups))):
-            for count in reversed(range(width)):
-                if count not in (*raters, *groups) and _may_be_counts(column(count)):
-                    yield raters, count
-
-
-def _flags_for_counts(top: list[str], raters: Sequence[int], count: int) -> str:
-    """Return the flags that read a column of counts: by name, if that works, or by position.
-
-    >>> _flags_for_counts(["a", "Dr B", "n"], [0, 1], 2), _flags_for_counts([*"ab0"], [0, 1], 2)
-    ("--columns 'a,Dr B' --counts n", '--columns 1,2 --counts 3 --header')
-    """
-    import shlex
-
-    chosen, times = [*raters, count], Counter(map(str.lower, top))
-    name_of = {index: name for index, name in enumerate(top) if times[name.lower()] == 1}
-    by_name = all(_TYPABLE_NAME.fullmatch(name_of.get(index, "")) for index in chosen)
-    *columns, counts = [name_of[index] if by_name else str(index + 1) for index in chosen]
-    flags = ["--raters" if len(raters) > 2 else "--columns", ",".join(columns), "--counts", counts]
-    return shlex.join([*flags, "--header"] if top and not by_name else flags)
-
-
-def _column_of_counts_notice(
-    head: _Head, chosen: Sequence[int], groups: Sequence[int]
-) -> Iterator[str]:
-    """Say if a column seems to count the items. A top row without a number is their header."""
-    has_header = bool(head.header) or not any(map(_COUNT.fullmatch, head.table[0]))
-    top, *rows = head.table if has_header else [[], *head.table]
-    by_name = _counts_by_name(top, rows, chosen)
-    if found := next(chain(by_name, _counts_by_shape(head, rows, chosen, groups)), None):
-        yield (
-            "each row is scored as one item, but a column seems to say how many it stands for; "
-            f"if so, give {_flags_for_counts(top, *found)}"
-        )
-
-
 def _swallowed_rows(text: str, delimiter: str, width: int, labels: Set[str]) -> bool:
     r"""Whether a row seems to hold other rows, between two stray quotes.
 
@@ -3004,6 +2907,182 @@ def _row_doubt(
     if delimiter == " " and 1 < len(cells) < max(usual, width):
         return "a cell is missing, and spaces cannot show which; mark it NA, and use --missing NA"
     return None
+
+
+# --- A column of counts that is not given as one ---
+
+_COUNT_NAMES = ("count", "count(*)", "freq", "frequency", "n")
+_BESIDE_A_TABLE = ("", "percent")  # what R's row numbers are called, and SAS's shares
+_TYPABLE_NAME = re.compile(r'(?!\d+$|-)[^,"\n]+')  # not taken for a position, a flag or a list
+
+_Cells = list[str]  # a column's
+
+
+class _Counted(NamedTuple):
+    """A column that seems to say how many items each row stands for."""
+
+    signs: tuple[bool, bool]  # whether it has such a name, and is larger where raters agree
+    top: list[str]  # the header, if there is one
+    raters: Sequence[int]
+    column: int
+
+
+def _column(rows: list[list[str]], index: int) -> _Cells:
+    """Return one column's cells. To turn every column would slow a wide file's many variables."""
+    return [cells[index] if index < len(cells) else "" for cells in rows]
+
+
+def _are_cells(columns: list[_Cells]) -> bool:
+    """Whether some columns seem to list the cells of a table.
+
+    Then each repeats its values, but no row repeats. And the rows fill enough of their grid, as a
+    few items with many traits do not.
+
+    >>> _are_cells([["y", "y", "n"], ["y", "n", "n"]]), _are_cells([["P1", "P2"], ["y", "y"]])
+    (True, False)
+    """
+    sizes, rows = [len(set(column)) for column in columns], list(zip(*columns))
+    recur = max(sizes, default=0) < len(rows)
+    return recur and len(set(rows)) == len(rows) and math.prod(sizes) <= len(rows) ** 2
+
+
+def _fill_a_square(raters: list[_Cells], groups: list[_Cells]) -> bool:
+    """Whether a table lists three quarters of the combinations of its labels, in each group.
+
+    >>> _fill_a_square(["yyn", "ynn"], []), _fill_a_square(["yynn", "abab"], [])
+    (True, False)
+    """
+    labels = set(chain(*raters))
+    cells: int = len(labels) ** len(raters) * len(set(zip(*groups)) or [()])
+    return len(labels) > 1 and 4 * len(raters[0]) >= 3 * cells  # too many for a float
+
+
+def _larger_on_agreement(raters: list[_Cells], groups: list[_Cells], counts: list[Any]) -> bool:
+    """Whether numbers are clearly larger where the raters agree, as a table's counts are.
+
+    That takes over twice the mean of the other rows, and over 2, so that grades from 0 to 2 never
+    are. And most of each group's labels must be agreed on, as they seldom are among measurements.
+
+    >>> [_larger_on_agreement(["112", "122"], [], counts) for counts in ([9, 2, 7], [9, 6, 7])]
+    [True, False]
+    """
+    agreed = [count for count, *row in zip(counts, *raters) if len(set(row)) == 1]
+    others = len(counts) - len(agreed)
+    diagonal = {cell for rater in raters for cell in zip(rater, *groups)}
+    if not others or 2 * len(agreed) <= len(diagonal):
+        return False
+    return bool(sum(agreed) / len(agreed) > 2 * max((sum(counts) - sum(agreed)) / others, 1))
+
+
+def _are_counts(numbers: list[Any]) -> bool:
+    """Whether some whole numbers differ, and do not just number the rows.
+
+    >>> [_are_counts(numbers) for numbers in ([2, 9, 1, 5], [2, 3, 1, 4], [7, 7, 7, 7])]
+    [True, False, False]
+    """
+    different = len(set(numbers))
+    return different > 1 and not len(numbers) == different == max(numbers) - min(numbers) + 1
+
+
+def _columns_of_counts(
+    table: list[list[str]],
+    has_header: bool,
+    raters: Sequence[int],
+    groups: Sequence[int] = (),
+    square_is_a_sign: bool = True,
+) -> Iterator[_Counted]:
+    """Yield each column of whole numbers that seems to count the items, from left to right.
+
+    It believes that a table lists no combination of ratings twice, and that its counts are larger
+    where the raters agree. If they agree poorly, the table nearly fills its square instead. A name
+    such as "count" is a second sign, with which all other columns may be the table's sides.
+
+    >>> table = [["a", "b", "len"], ["1", "1", "13"], ["1", "2", "2"], ["2", "2", "19"]]
+    >>> [found.column for found in _columns_of_counts(table, True, raters=[0, 1])]
+    [2]
+    """
+    spare = sorted(set(range(max(map(len, table)))).difference(raters, groups))
+    if has_header or all(_count(_column(table[:1], index)[0]) is None for index in spare):
+        top, *rows = table
+    else:
+        top, rows = [], table
+    column, names = partial(_column, rows), [name.lower() for name in top]
+    ratings, strata = list(map(column, raters)), list(map(column, groups))
+    named = [index for index, name in enumerate(names) if name in _COUNT_NAMES]
+    is_table = _are_cells([*ratings, *strata])
+    is_square = is_table and square_is_a_sign and _fill_a_square(ratings, strata)
+    for index in sorted({*named, *(spare if is_table else [])}):
+        counts = list(map(_count, column(index)))
+        if None in counts:
+            continue
+        beside_table = is_table and index in spare and _are_counts(counts)
+        larger = beside_table and _larger_on_agreement(ratings, strata, counts)
+        by_name, sides = False, raters
+        if index in named:
+            sides = [
+                i for i, name in enumerate(names) if name not in (names[index], *_BESIDE_A_TABLE)
+            ]
+            by_name = _are_cells(list(map(column, sides)))
+        if larger or by_name or (beside_table and is_square):
+            yield _Counted(
+                (index in named, larger), top, sides if index in raters else raters, index
+            )
+
+
+def _flags_for_counts(top: list[str], raters: Sequence[int], count: int) -> str:
+    """Return the flags that read a column of counts: by name, if that works, or by position.
+
+    >>> _flags_for_counts(["a", "Dr B", "n"], [0, 1], 2), _flags_for_counts([*"ab0"], [0, 1], 2)
+    ("--columns 'a,Dr B' --counts n", '--columns 1,2 --counts 3 --header')
+    """
+    import shlex
+
+    chosen, times = [*raters, count], Counter(map(str.lower, top))
+    name_of = {index: name for index, name in enumerate(top) if times[name.lower()] == 1}
+    by_name = all(_TYPABLE_NAME.fullmatch(name_of.get(index, "")) for index in chosen)
+    *columns, counts = [name_of[index] if by_name else str(index + 1) for index in chosen]
+    flags = ["--raters" if len(raters) > 2 else "--columns", ",".join(columns), "--counts", counts]
+    return shlex.join([*flags, "--header"] if top and not by_name else flags)
+
+
+def _counts_in_file_notice(
+    head: _Head, chosen: Sequence[int], groups: Sequence[int]
+) -> Iterator[str]:
+    """Say if a file's column seems to count the items. Of several, advise the named one, or else
+    the leftmost, since running sums and shares stand to the right of their counts.
+
+    Of three columns, the first two may be the raters. But items and their raters fill a square
+    too, and those are seldom called alike, except by number.
+    """
+    beside = partial(_columns_of_counts, head.table, bool(head.header), groups=groups)
+    found = list(beside(chosen))
+    if max(map(len, head.table)) == 3:
+        firsts, seconds = _column(head.table, 0), _column(head.table, 1)
+        called_alike = any(a == b and _kind(a) == "words" for a, b in zip(firsts, seconds))
+        may_be_raters = called_alike or not _is_one_row_per_rating(head.entries)
+        found += beside([0, 1], square_is_a_sign=may_be_raters)
+    if found:
+        best = max(found, key=lambda each: each.signs)
+        yield (
+            "each row is scored as one item, but a column seems to say how many it stands for; "
+            f"if so, give {_flags_for_counts(best.top, best.raters, best.column)}"
+        )
+
+
+def _counts_in_frame_notice(frame: Any, names: list[Any], given: _Counts) -> Iterator[str]:
+    """Say if a DataFrame's column seems to count the items: the last one, or one with such a name.
+
+    Every column was chosen as a rater's, so a square that happens to be full is no sign.
+    """
+    if frame is None or len(names) < 3 or len(given) < len(frame):  # a table repeats no row
+        return
+    rows = [ratings for _, ratings in islice(given, _MAX_GRID_LABELS)]
+    table = [list(map(str, row)) for row in [names, *rows]]
+    for found in _columns_of_counts(table, True, range(len(names) - 1), square_is_a_sign=False):
+        yield (
+            f"scored {_quoted(names[found.column])} like any other rater, but it seems to say how "
+            "many items a row stands for; if so, take it out, and give it to agreement as counts="
+        )
 
 
 # --- Many parts ---
@@ -4136,7 +4215,7 @@ class _Source:
         yield from _namesake_notice(head.namesakes)
         yield from _stray_row_notices(head, rated)
         if head.entries and not options.counts and options.side_by_side:
-            counts = _column_of_counts_notice(head, columns.ratings, columns.group)
+            counts = _counts_in_file_notice(head, columns.ratings, columns.group)
             yield from list(counts) or _shape_notice(head.entries, head.header, options.shape)
         for doubt, line in self.doubts.items():
             yield f"line {line}: {doubt}"
@@ -4228,21 +4307,15 @@ def _shortcut(
 
 
 def _count_in(line: int, cell: str) -> int:
-    """Return how many items a row stands for. 1.000 is refused, as it may be one or a thousand.
-
-    >>> [_count_in(1, text) for text in ["0", " 12 ", "3.0", "1e+05"]]
-    [0, 12, 3, 100000]
-    """
-    text = cell.strip()
-    if text.isascii() and text.isdecimal() and len(text) <= _COUNT_DIGITS:  # a Decimal is slow
-        return int(text)
-    value = None if _MAYBE_THOUSANDS.fullmatch(text) else _value(text)
-    if value is None or not 0 <= value <= _MAX_COUNT or value != int(value):
+    """Return how many items a row stands for, and refuse a cell that holds no count."""
+    count = _count(cell)
+    if count is None:
         raise KappaError(
             f"line {line}: a count must be a whole number from 0 to {_MAX_COUNT:,}, not "
-            f"{_quoted(text)}; write it in digits alone, or if the line is a header, give --header"
+            f"{_quoted(cell.strip())}; write it in digits alone, or if the line is a header, "
+            "give --header"
         )
-    return int(value)
+    return count
 
 
 def _column_raters(source: _Source) -> tuple[str, ...]:

@@ -267,6 +267,58 @@ class WithoutTheFlag(FileCase):
         self.assert_notices(self.read(lines(*cells), columns="1,2"), "--counts 3$")
         self.assert_notices(self.read(lines(*(cell[:2] for cell in cells))))
 
+    def advice(self, content, **options):
+        return re.findall(
+            "if so, give (--.*--counts [^'\"]*)", str(self.read(content, **options).notices)
+        )
+
+    def test_a_sparse_table_is_larger_where_the_raters_agree(self):
+        pairs = ["11", "12", "21", "22", "32", "33"]
+        for counts, *advice in [
+            ([13, 2, 6, 16, 5, 19], "--columns a,b --counts Anzahl"),
+            ([9, 4, 4, 8, 4, 8], "--columns a,b --counts Anzahl"),
+            ([8, 4, 4, 8, 4, 8],),
+            ([2, 0, 0, 2, 0, 2],),
+        ]:
+            content = lines(("a", "b", "Anzahl"), *((*two, n) for two, n in zip(pairs, counts)))
+            self.assertEqual(self.advice(content, columns="a,b"), advice)
+            self.assertEqual(self.advice(content), advice)
+
+    def test_one_agreement_among_measurements_makes_no_table(self):
+        items = [(5, 5, 90), (5, 6, 3), (7, 6, 4), (7, 8, 9), (9, 8, 2)]
+        self.assertEqual(self.advice(lines(*items), columns="1,2"), [])
+
+    def test_the_named_column_is_advised_or_else_the_leftmost(self):
+        cells = [(a, b, 2 * n, n, 3 * n) for a, b, n in CELLS]
+        for names, advised in [(("pc", "Freq", "cum"), "Freq"), (("len", "pc", "cum"), "len")]:
+            content = lines(("a", "b", *names), *cells)
+            self.assertEqual(
+                self.advice(content, columns="a,b"), [f"--columns a,b --counts {advised}"]
+            )
+
+    def test_a_running_sum_is_not_advised(self):
+        cells = [(*cell, 2 * cell[2], so_far) for cell, so_far in zip(CELLS, [20, 25, 35, 50])]
+        content = lines(("a", "b", "Frequency", "Percent", "Cumulative"), *cells)
+        self.assertEqual(self.advice(content, columns="a,b"), ["--columns a,b --counts Frequency"])
+
+    def test_raters_may_be_called_by_number(self):
+        for name in ("count", "len"):
+            content = lines((1, 2, name), (1, 1, 20), (1, 2, 5), (2, 1, 10), (2, 2, 15))
+            for options in ({}, {"columns": "1,2"}):
+                self.assertEqual(
+                    self.advice(content, **options), ["--columns 1,2 --counts 3 --header"]
+                )
+
+    def test_a_count_is_whatever_the_flag_reads(self):
+        for first, *advice in [("1.5e+07", "--columns a,b --counts n"), ("1.000",), (10**15 + 1,)]:
+            content = lines("abn", ("no", "no", first), *CELLS[1:])
+            self.assertEqual(self.advice(content, columns="a,b"), advice)
+
+    def test_very_many_raters(self):
+        rng = random.Random(31)
+        content = lines(*([f"P{i}", *rng.sample(range(500), 200)] for i in range(12)))
+        self.assertEqual(self.advice(content, raters=range(2, 202), weights="interval"), [])
+
     def test_one_label_makes_no_table(self):
         path = self.file("site,a,b,age\nN,y,y,30\nS,y,y,50\n")
         self.assertNotIn("--counts", run(path, "--columns", "a,b", "--by", "site")[2])

@@ -51,6 +51,28 @@ class Identifiers(Case):
 
 
 @unittest.skipUnless(pd, "needs pandas")
+class ColumnOfCounts(Case):
+    def test_by_its_name_or_its_numbers_and_the_advice_works(self):
+        sides = {"a": [1, 1, 2, 2], "b": [1, 2, 1, 2]}
+        for name, columns, expected in [
+            ("Count", {"Count": [2, 5, 5, 2], **sides}, -3 / 7),
+            ("len", {**sides, "len": [20, 2, 2, 20]}, 9 / 11),
+            (0, {**sides, 0: [20.0, 2.0, 2.0, 20.0]}, 9 / 11),
+        ]:
+            frame = pd.DataFrame(columns)
+            self.assert_notices(agreement(frame), f"scored '?{name}'? {NAMED}.*counts=")
+            counts = frame.pop(name)
+            result = agreement(frame, counts=counts)
+            self.assertAlmostEqual(result.kappa, expected)
+            self.assert_notices(result)
+
+    def test_a_rater_may_be_called_n(self):
+        items = [(1, 1, 1), (1, 2, 2), (2, 1, 1), (2, 2, 2)]
+        self.assert_notices(agreement(pd.DataFrame(items * 2, columns=[*"LMN"])))
+        self.assert_notices(agreement(pd.DataFrame(items, columns=[*"ABC"])))
+
+
+@unittest.skipUnless(pd, "needs pandas")
 class Crosstabs(Case):
     def test_of_shares_or_of_any_shape(self):
         wide = [[9, 1, 1, 2, 1], [2, 8, 1, 3, 1]]
