@@ -2050,6 +2050,16 @@ def _repeat_notice(lines: list[int]) -> Iterator[str]:
         yield f"counted {_plural(len(lines), 'repeated rating')} once (first on line {lines[0]})"
 
 
+def _needless_columns_notice(needless: list[str], shape: str, columns: str) -> Iterator[str]:
+    """Name the columns of an identifier that only keep ratings apart, as a second variable does."""
+    if needless:
+        yield (
+            f"without {_listing(needless)}, each rater's items would still be told apart, and more "
+            f"of them matched; if that is no identifier, take it out of --{shape}; the command "
+            f'scores several variables with --{shape} "{columns.replace("LABEL", "*")}" --each A,B'
+        )
+
+
 def _unmatched_notice(markers: Sequence[str]) -> Iterator[str]:
     """Name what --missing did not find, unless it is a marker that people give by habit."""
     if odd := [text for text in markers if text and not (_is_no_answer(text) or _is_dash(text))]:
@@ -4409,15 +4419,41 @@ class _Gathering:
         ratings[rater] = text
         return False
 
-    def count(self, file_raters: Sequence[str], notices: list[str], keep: _Keep | None) -> _Raw:
+    def matches_more_by(self, columns: Sequence[int]) -> bool:
+        """Whether some ITEM columns alone tell each rater's items apart, and match more of them."""
+        key_of = itemgetter(*columns)
+        raters_of: dict[object, set[str]] = defaultdict(set)
+        for item, (_, given) in self.items.items():
+            raters = raters_of[key_of(item)]
+            if not raters.isdisjoint(given):
+                return False
+            raters.update(given)
+        return len(raters_of) < len(self.items)
+
+    def needless(self, names: list[str]) -> list[str]:
+        """Return the `names` of ITEM columns that the items are better matched without: any one of
+        them, or all but one. In id,tone,topic, that is tone if the raters dispute it.
+        """
+        columns = range(-len(names), 0)  # from the end, since a group's cells come first
+        for kept in chain(combinations(columns, len(names) - 1), combinations(columns, 1)):
+            if self.matches_more_by(kept):
+                return [names[column] for column in columns if column not in kept]
+        return []
+
+    def count(
+        self, file_raters: Sequence[str], notices: list[str], keep: _Keep | None, options: _Options
+    ) -> _Raw:
         """Count the items. The raters are those of several files, or else those in the rows."""
         joined = len(file_raters) > 1
         raters = list(file_raters if joined else self.first_item)
         incomplete = [
             ", ".join(item) for item, (_, given) in self.items.items() if len(given) < len(raters)
         ]
+        names = (options.choices or [])[: -1 if joined else -2]
+        needless = self.needless(names) if incomplete and len(names) > 1 else []
         notices = [
             *notices,
+            *_needless_columns_notice(needless, options.shape, _SHAPES[options.shape]),
             *_look_alike_notice(raters, "raters' names"),
             *_look_alike_notice(incomplete, "identifiers", _likeness_by_cell),
         ]
@@ -4497,7 +4533,7 @@ def _gather_files(
     if len(paths) > 1:
         notices = [_about(files, notice) for notice, files in files_with.items()]
     return {
-        group: each.count(file_raters, notices, keep)._replace(unread=unread)
+        group: each.count(file_raters, notices, keep, options)._replace(unread=unread)
         for group, each in groups.items()
     }
 

@@ -5,7 +5,7 @@ from unittest import mock
 
 import kappa
 from kappa import agreement, read_agreement
-from tests.support import OBSERVERS, PAIRS, FileCase, figures, rows, run
+from tests.support import OBSERVERS, PAIRS, FileCase, figures, lines, rows, run
 
 MATRIX = [[6, 0], [3, 3]]  # of PAIRS
 LONG = "item,rater,label\n" + rows("p{i},ann,{a}\np{i},bob,{b}\n")
@@ -230,6 +230,49 @@ class OneFilePerRater(FileCase):
                 self.join(ANN, bob, **options)
         with self.refuses("given twice"):
             read_agreement(self.folder / "ann.csv", f"{self.folder}/./ann.csv")
+
+
+class AVariableAmongTheIdentifiers(FileCase):
+    def both_shapes(self, columns, first, second, *flags):
+        """Return the notices of --join and of --long, given two raters' rows."""
+        *item, label = names = columns.split(",")
+        files = [
+            self.file(lines(names, *own), f"{who}.csv") for who, own in zip("AB", (first, second))
+        ]
+        ratings = [(who, *row) for who, own in zip("AB", (first, second)) for row in own]
+        long = self.file(lines(("who", *names), *ratings))
+        return (
+            run(*files, "--join", columns, *flags)[2],
+            run(long, "--long", ",".join([*item, "who", label]), *flags)[2],
+        )
+
+    def test_it_is_named_wherever_it_stands(self):
+        first = [(i, "calm", "calm", a) for i, (a, _) in enumerate(PAIRS)]
+        second = [
+            (i, b, b, a) for i, b, a in ((i, "calm" if i else "angry", a) for i, *_, a in first)
+        ]
+        for columns, kept, named in [
+            ("id,tone,topic", (0, 1, 3), "'tone'"),
+            ("tone,id,topic", (1, 0, 3), "'tone'"),
+            ("id,tone,mood,topic", (0, 1, 2, 3), "'tone', 'mood'"),
+        ]:
+            own = ([[row[i] for i in kept] for row in each] for each in (first, second))
+            joined, long = self.both_shapes(columns, *own)
+            self.assertRegex(joined, f'without {named}, .*--join "ITEM,\\*" --each')
+            self.assertRegex(long, f'without {named}, .*--long "ITEM,RATER,\\*" --each')
+
+    def test_beside_an_identifier_of_two_columns_and_in_groups(self):
+        first = [(i // 3, i % 3, "calm", a) for i, (a, _) in enumerate(PAIRS)]
+        second = [(0, 0, "angry", "yes"), *first[1:]]
+        for flags in ([], ["--by", "paper"]):
+            for notices in self.both_shapes("paper,study,tone,topic", first, second, *flags):
+                self.assertIn("without 'tone', each", notices)
+
+    def test_columns_that_are_needed_or_harmless_are_not(self):
+        for item in (lambda i: (i // 3, i % 3), lambda i: (i // 3, i)):
+            first = [(*item(i), a) for i, (a, _) in enumerate(PAIRS)]
+            for notices in self.both_shapes("paper,study,topic", first, first[1:]):
+                self.assertRegex(notices, "^kappa.py: skipped 1 item .*\n$")
 
 
 class EveryShape(FileCase):
