@@ -578,8 +578,12 @@ def _study_of_raw(
     if options.counts:  # with the gaps, since totals count those too
         with_gaps, _ = _translate(raw.counts, {text: label_of.get(text) for text in spellings})
         notices += _total_cells_notice(with_gaps)
-    order = None if labels is None else listed
+    weighting = _weighting(weights)
+    order = None if labels is None else _with_other_spellings(listed, label_of.values(), weighting)
     study = _arrange(raw.raters, rated, notices, order, weights, from_file=True)
+    if _share_places(study.labels, weighting, study.listed):  # after the checks, which name them
+        study, merged = _merged_by_value(study)
+        label_of = {text: merged.get(label, label) for text, label in label_of.items()}
     return study, _scored_items(raw.kept, label_of, study)
 
 
@@ -909,6 +913,20 @@ def _share_places(labels: Iterable[_Label], weighting: _Weighting, listed: bool)
     return weighting.by_value or (weighting.by_rank and not listed and not _valueless(labels))
 
 
+def _with_other_spellings(
+    listed: list[str], found: Iterable[str], weighting: _Weighting
+) -> list[str]:
+    """Return the listed labels and then, if the weights go by value, other spellings of those.
+
+    >>> _with_other_spellings(["0", "0.5"], ["0", "0,5", "7"], _weighting("interval"))
+    ['0', '0.5', '0,5']
+    """
+    if not weighting.by_value:
+        return listed
+    values, others = set(_values(listed).values()), set(found).difference(listed)
+    return listed + sorted(label for label in others if _value(label) in values)
+
+
 def _count_non_numbers(labels: Iterable[_Label]) -> int:
     """Return how many labels are not plain numbers. 1e-05 is none, though it has a value."""
     return sum(_number(label) is None for label in labels)
@@ -1062,6 +1080,17 @@ def _without_unused_labels(study: _Study) -> _Study:
     used = sorted(_labels_in(study.counts))
     counts, _ = _translate(study.counts, {old: new for new, old in enumerate(used)})
     return study._replace(labels=[study.labels[position] for position in used], counts=counts)
+
+
+def _merged_by_value(study: _Study) -> tuple[_Study, dict[_Label, _Label]]:
+    """Return a study with only the first label of each value, and what each label has become."""
+    first_of: dict[Any, _Label] = {}
+    merged = {label: first_of.setdefault(_value(label), label) for label in study.labels}
+    if len(first_of) == len(merged):
+        return study, {}
+    position = {label: index for index, label in enumerate(first_of.values())}
+    counts, _ = _translate(study.counts, dict(enumerate(map(position.get, merged.values()))))
+    return study._replace(labels=list(position), counts=counts), merged
 
 
 def _rater_names(names: Sequence[object], fallbacks: list[str]) -> tuple[str, ...]:
@@ -2104,7 +2133,7 @@ def _label_notices(
     """
     labels = sorted(dict.fromkeys(chain.from_iterable(uses.values())), key=str)
     if share_places:
-        yield from _one_value_notice(labels)
+        yield from _one_value_notice(labels, weighting, merged=from_file)
     else:
         yield from _look_alike_notice(labels, "labels", _likeness_when_rounded, has_flags=from_file)
     if weighting.by_value:
@@ -2277,12 +2306,14 @@ def _look_alike_notice(
         )
 
 
-def _one_value_notice(labels: list[_Label]) -> Iterator[str]:
+def _one_value_notice(labels: list[_Label], weighting: _Weighting, merged: bool) -> Iterator[str]:
     """Name the labels that share a value or a rank, since 1.1 and 1.10 may be codes."""
-    if shown := _look_alikes(labels, _likeness):
+    if shown := _look_alikes(labels, _value):
+        seen = "merged labels that have" if merged else "the weights take some labels for"
+        ordinal = "" if weighting.by_rank else "use ordinal weights, and "
         yield (
-            f"the weights take labels that look alike for one value: {shown}; if they are "
-            "different steps, use ordinal weights, and list every step with --labels"
+            f"{seen} one value: {shown}; "
+            f"if they are different steps, {ordinal}list every step with --labels"
         )
 
 

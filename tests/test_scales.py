@@ -130,6 +130,42 @@ class Interval(FileCase):
             self.assertNotIn("measurements", str(agreement(quiet, quiet).notices))
 
 
+class OneValueInAFile(FileCase):
+    CONTENT = "1;0;0\n2;0,5;0.5\n3;0,5;5e-1\n4;1;1\n5;1;0\n"
+
+    def test_its_spellings_are_one_label_with_one_notice(self):
+        for weights in ("interval", "ordinal"):
+            result = self.read(self.CONTENT, weights=weights)
+            self.assertEqual(result.matrix, [[1, 0, 0], [0, 2, 0], [1, 0, 1]])
+            self.assertEqual((result.exact_agreement, result.by_category["0,5"].kappa), (0.8, 1))
+            self.assert_notices(result, "merged .*'0,5' and '0.5' and '5e-1'")
+            self.assertEqual("use ordinal" in result.notices[0], weights == "interval")
+            listing = run(self.file(self.CONTENT), "--weights", weights, "--disagreements")[1]
+            self.assertEqual(listing, "line,id,first,second\n5,5,1,0\n")
+
+    def test_a_disputed_item_is_listed_under_the_one_label(self):
+        path = self.file(self.CONTENT + "6;0.5;1\n")
+        self.assertIn('6,6,"0,5",1', run(path, "--weights", "interval", "--disagreements")[1])
+
+    def test_a_listed_spelling_stands_for_the_others(self):
+        for labels in ("1,0.5,0", "1,0.5,0.50,0"):
+            result = self.read(self.CONTENT + "6;7;7\n", weights="interval", labels=labels)
+            self.assertEqual((result.labels, result.exact_agreement), (["1", "0.5", "0"], 0.8))
+            self.assert_notices(result, "left out 1 item .*'7'$", "merged")
+
+    def test_steps_positions_and_sequences_keep_them_apart(self):
+        for weights in ("ordinal", "linear"):
+            result = self.read(self.CONTENT, weights=weights, labels=["0", "0,5", "0.5", "1"])
+            self.assertEqual(result.exact_agreement, 2 / 4)
+        result = agreement(["0", "0,5"], ["0", "0.5"], weights="interval")
+        self.assertEqual(result.exact_agreement, 0.5)
+        self.assert_notices(result, "^the weights take")
+
+    def test_a_merged_label_keeps_its_notice_on_thousands(self):
+        result = self.read("1;1.2;1,200\n2;950;950\n", weights="interval")
+        self.assert_notices(result, "merged", "'1,200' as a decimal")
+
+
 class Ordinal(Case):
     def test_krippendorffs_example(self):
         result = observers(weights="ordinal")
