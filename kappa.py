@@ -354,7 +354,7 @@ class Agreement:
         study = self._study
         label_of = dict(enumerate(study.labels))
         rows, skipped, notices = _checked_iccs(
-            study.counts, label_of, len(study.raters), confidence, study.from_file
+            study.counts, label_of, len(study.raters), confidence, study.from_file, study.meant
         )
         _warn([*_skipped_notice(skipped, " for the ICC"), *notices])
         return rows
@@ -528,9 +528,8 @@ def _study_of_sequences(
         *_identifier_column_notice([] if frame is None else names),
         *_counts_in_frame_notice(frame, names, given),
     ]
-    if labels is None:
-        labels = _declared_order(sequences, _weighting(weights), rated)
-    return _arrange(raters, rated, notices, labels, weights)
+    scale = _declared_order(sequences, _weighting(weights), rated) if labels is None else None
+    return _arrange(raters, rated, notices, labels, weights, declared=scale)
 
 
 def _study_of_table(
@@ -551,7 +550,8 @@ def _study_of_table(
     names = _listed_labels(range(len(grid)) if labels is None else labels)
     if len(names) != len(grid):
         raise KappaError(f"labels must name the table's {len(grid)} rows, but has {len(names)}")
-    return _Study(_TWO_RATERS, names, _count_grid(grid), [*_grid_notices(table, grid)])
+    notices = [*_grid_notices(table, grid)]
+    return _Study(_TWO_RATERS, names, _count_grid(grid), notices, meant=labels is not None)
 
 
 def _study_of_raw(
@@ -594,8 +594,14 @@ def _arrange(
     labels: Iterable[_Label] | None,
     weights: str | None,
     from_file: bool = False,
+    declared: list[_Label] | None = None,
 ) -> _Study:
-    """Put the labels in order, leave out those that are not listed, and look the rest over."""
+    """Put the labels in order, leave out those that are not listed, and look the rest over.
+
+    An order that a type has `declared` serves as `labels`, but does not vouch for each label.
+    """
+    meant = labels is not None
+    labels = labels if meant else declared
     weighting, listed = _weighting(weights), labels is not None
     if not any(counts.values()):
         raise _NothingToScoreError(f"nothing to score: {_NO_ITEMS}")
@@ -615,15 +621,20 @@ def _arrange(
         *notices,
         *_unlisted_notice(unlisted, counts, scored, len(raters)),
         *_absent_rater_notices(raters, uses, scored),
-        *_label_notices(uses, weighting, _share_places(order, weighting, listed), from_file),
+        *_label_notices(uses, weighting, _share_places(order, weighting, listed), from_file, meant),
         *_counts_per_item_notice(counts, found),
     ]
     active = [rater for rater in raters if rater in uses]
-    return _Study(active, order, scored, notices, listed, from_file)
+    return _Study(active, order, scored, notices, listed, from_file, meant)
 
 
 def _checked_iccs(
-    counts: _Counts, label_of: dict[Any, _Label], size: int, confidence: float, from_file: bool
+    counts: _Counts,
+    label_of: dict[Any, _Label],
+    size: int,
+    confidence: float,
+    from_file: bool,
+    meant: bool = False,
 ) -> tuple[list[dict[str, Any]], _Counts, list[str]]:
     """Return the ICCs of the items with all `size` raters, the others' counts, and notices."""
     whole, skipped = _translate(counts, label_of, least=size)
@@ -631,7 +642,7 @@ def _checked_iccs(
     labels = _labels_in(whole)
     uses = _uses_by_rater(whole, {label: label for label in labels})
     notices = [
-        *_value_notices(uses, sorted(labels, key=str), from_file),
+        *_value_notices(uses, sorted(labels, key=str), from_file, meant),
         *_counts_per_item_notice(whole, labels),
         *_icc_notices(rows),
     ]
@@ -736,6 +747,7 @@ def _plural(count: float, noun: str) -> str:
 _Label = Any  # anything hashable
 _PLAIN_TYPES = (float, int, type(None))  # which, like str, need no unwrapping
 
+_BLANK = "(blank)"  # as Excel's pivot tables show a blank cell
 _GAP_ADVICE = "skip it with --missing (in a sequence, make it None)"
 
 _DECIMAL = re.compile(r"[+-]?([0-9]+|[0-9]*[.,][0-9]+)")
@@ -1013,6 +1025,7 @@ class _Study(NamedTuple):
     notices: list[str]
     listed: bool = True  # whether the labels' order is the user's, and not one that we found
     from_file: bool = False  # and so whether notices may advise the flags for reading one
+    meant: bool = False  # whether the user listed the labels, so that none stands for no rating
 
 
 def _translate(
@@ -2113,6 +2126,9 @@ def _merge_notice(label_of: dict[str, str]) -> Iterator[str]:
 
 
 _FEW_VALUES = 4  # the fewest beside which another may be wild
+_SHORT_SCALE = frozenset(range(6))  # beside which any nines are a code
+_CODE_REACH = 9  # times the largest grade, so that 99 is a code beside 10, and 999 beside 100
+_RATINGS_PER_SLIP = 10  # the fewest, for words among numbers to be slips
 _COLUMN_ADVICE = "check that each column holds one rater's labels"
 _LIST_SEPARATOR = r"(?:[;,|/&#\r\n]|\+(?!\d))\s*"  # 3+4 is one grade
 _FAILURE = re.compile(r"(?i)((parse|parsing|api)[ _-]?)?error(ed)?|timed?[ _-]?out|abstain(ed)?")
@@ -2125,7 +2141,7 @@ _PLAIN_MARKS = {
 
 
 def _label_notices(
-    uses: _Uses, weighting: _Weighting, share_places: bool, from_file: bool
+    uses: _Uses, weighting: _Weighting, share_places: bool, from_file: bool, meant: bool
 ) -> Iterator[str]:
     """Look over the labels, given how often each rater used each.
 
@@ -2137,9 +2153,10 @@ def _label_notices(
     else:
         yield from _look_alike_notice(labels, "labels", _likeness_when_rounded, has_flags=from_file)
     if weighting.by_value:
-        yield from _value_notices(uses, labels, from_file)
+        yield from _value_notices(uses, labels, from_file, meant)
         return
-    yield from _no_rating_notice(_no_ratings(uses), from_file)
+    if not meant:
+        yield from _no_rating_notice(_no_ratings(uses), from_file)
     if weighting.by_rank:
         yield from _thousands_notice(_maybe_thousands(labels))
     if not weighting.by_position and _are_measurements(labels):  # which need not recur
@@ -2151,11 +2168,14 @@ def _label_notices(
         yield from _wrong_column_notice(uses, from_file)
 
 
-def _value_notices(uses: _Uses, labels: list[_Label], from_file: bool) -> Iterator[str]:
+def _value_notices(
+    uses: _Uses, labels: list[_Label], from_file: bool, meant: bool
+) -> Iterator[str]:
     """Look over labels that are scored by their values. None is named twice."""
     markers, unsure = _no_ratings(uses), _maybe_thousands(labels)
     wild = _wild_values([label for label in labels if label not in markers])
-    yield from _no_rating_notice(markers, from_file)
+    if not meant:
+        yield from _no_rating_notice(markers, from_file)
     yield from _thousands_notice(unsure)
     yield from _wild_value_notice([label for label in wild if label not in unsure], from_file)
     yield from _numbering_notice(uses)
@@ -2317,11 +2337,31 @@ def _one_value_notice(labels: list[_Label], weighting: _Weighting, merged: bool)
         )
 
 
+def _minus_one_is_a_code(others: list[float]) -> bool:
+    """Whether -1 seems to mean "not scored", given the other numbers in use.
+
+    It does beside two grades or more that start at 1 or above, and beside whole classes that run
+    from 0 to 3 or more. A scale that really goes below 0 seldom reaches so much further above it.
+
+    >>> [_minus_one_is_a_code(others) for others in ([1, 2], [0, 1, 3], [0, 1, 2], [1])]
+    [True, True, False, False]
+    """
+    if len(others) < 2:
+        return False
+    are_classes = min(others) == 0 and max(others) >= 3 and not any(n % 1 for n in others)
+    return min(others) >= 1 or are_classes
+
+
 def _off_the_scale(uses: dict[_Label, _Count]) -> set[_Label]:
     """Return the labels that seem to be no grades, among numeric ones.
 
-    There a rare word is a slip, and nines far from the rest are a code. So is a single 9, where
-    the grades are whole numbers from 0 to 5, and so is -1, where they start at 1 or above.
+    It believes that people code a gap as -1, or in nines, such as 9, 99 or -999. Nines are a code:
+    - beside whole grades from 0 to 5, the short scales on which 9 is the custom;
+    - beside two grades or more, if they are further from 0 than nine times any grade;
+    - beside two grades or more, if they are negative and no grade is.
+
+    Beside two grades or more, words are slips if they make up a tenth of the ratings at most. If
+    they are commoner, the scale is not one of numbers, and a 9 may be one of its steps.
 
     >>> _off_the_scale({"1": 9, "2": 9, "c": 1}), _off_the_scale({0: 1, 100: 1, -99: 1, 99: 1})
     ({'c'}, {-99})
@@ -2329,21 +2369,23 @@ def _off_the_scale(uses: dict[_Label, _Count]) -> set[_Label]:
     ({9}, set())
     """
     numbers = _numbers_among(uses)
-    nines = {label for label in numbers if re.fullmatch(r"-?9+(\.0)?", str(numbers[label]))}
-    grades = [number for label, number in numbers.items() if label not in nines]
-    others = [grade for grade in grades if grade != -1]
-    if len(others) > 1 and min(others) >= 1:
-        nines.update(label for label in numbers if numbers[label] == -1)  # it goes as -99 does
-        grades = others
+    suspects = {label for label in numbers if re.fullmatch(r"-?9+(\.0)?", str(numbers[label]))}
+    if _minus_one_is_a_code(
+        [n for label, n in numbers.items() if label not in suspects and n != -1]
+    ):
+        suspects.update(label for label in numbers if numbers[label] == -1)  # it goes as -99 does
+    grades = [number for label, number in numbers.items() if label not in suspects]
     if not grades:
         return set()
     words = set(_valueless(uses.keys() - numbers.keys() - {""}))
-    words_are_rare = 10 * sum(uses[word] for word in words) <= sum(uses.values())
-    codes = nines if words_are_rare and set(grades) <= set(range(6)) else set()
+    words_are_rare = _RATINGS_PER_SLIP * sum(uses[word] for word in words) <= sum(uses.values())
+    codes = suspects if words_are_rare and _SHORT_SCALE.issuperset(grades) else set()
     if len(grades) < 2:
         return codes
-    low, reach = min(grades), 9 * max(map(abs, grades))
-    codes |= {label for label in nines if abs(numbers[label]) > reach or numbers[label] < 0 <= low}
+    low, reach = min(grades), _CODE_REACH * max(map(abs, grades))
+    codes |= {
+        label for label in suspects if abs(numbers[label]) > reach or numbers[label] < 0 <= low
+    }
     return codes | words if words_are_rare else codes
 
 
@@ -2363,15 +2405,24 @@ def _failures(by_rater: _Uses) -> set[_Label]:
 def _no_ratings(by_rater: _Uses) -> set[_Label]:
     """Return the labels that probably mean no rating.
 
-    NA and the like do. So does a dash, unless a plus is its opposite.
+    NA and the like do, and Excel's (blank). So does a dash, unless a plus is its opposite, and
+    Python's None where the other labels are numbers. Among words, None is a grade.
+
+    >>> [_no_ratings({"Ann": {"None": 9, other: 1}}) for other in ["2", "Mild"]]
+    [{'None'}, set()]
     """
     uses: Counter[_Label] = Counter()
     for own in by_rater.values():
         uses.update(own)
     suspects = _off_the_scale(uses) | _failures(by_rater)
+    suspects.update(label for label in uses if _is_no_answer(label) or str(label) == _BLANK)
     if not any(str(label).startswith("+") for label in uses):
         suspects.update(filter(_is_dash, uses))
-    return suspects.union(filter(_is_no_answer, uses))
+    if "None" in uses:
+        others = uses.keys() - suspects - {"None", ""}
+        if others and not _valueless(others):
+            suspects.add("None")
+    return suspects
 
 
 def _no_rating_advice(from_file: bool) -> str:

@@ -75,6 +75,31 @@ class Ratings(FileCase):
         pairs = [("1", "1"), ("2", "2"), ("3", "3"), ("-1", "1"), ("9", "2")]
         self.assert_reads(rows(pairs=pairs), pairs, "counted '-1', '9' like")
 
+    def test_markers_that_may_be_as_common_as_any_label(self):
+        for labels, *named in [
+            ("-1 0 1 3", "'-1'"),
+            ("-1 0 1 2.5 3",),
+            ("-2 -1 0 3",),
+            ("None 1 2", "'None'"),
+            ("None NA 0.5", "'NA', 'None'"),
+            ("None 1 2+",),
+            ("None Mild",),
+            ("None NA", "'NA'"),
+            ("none 1 2",),
+            ("(blank) 1 2", r"'\(blank\)'"),
+            ("(blank) yes", r"'\(blank\)'"),
+        ]:
+            pairs = [(label, label) for label in labels.split()] * 4
+            notices = [f"counted {each} like .*--missing" for each in named]
+            self.assert_reads(rows(pairs=pairs), pairs, *notices)
+
+    def test_a_listed_label_is_meant(self):
+        content = rows(pairs=[(label, label) for label in (-99, 1, 2, 3, 4, 5)] * 2)
+        for weights in (None, "ordinal", "interval"):
+            self.assert_notices(self.read(content, weights=weights), "counted '-99'")
+            result = self.read(content, weights=weights, labels=[-99, 1, 2, 3, 4, 5])
+            self.assert_notices(result)
+
     def test_a_failure_is_a_label_only_if_every_rater_has_the_word(self):
         body = rows("{i},{a},{a},{b}\n") + "13,no,error,error\n"
         self.assert_notices(self.read(body, raters="2,3,4"), "counted 'error' .*--missing")

@@ -253,6 +253,12 @@ class NumpyAndPandas(Case):
         with self.refuses("order of the labels"):
             agreement(*self.graded(ordered=False), weights="linear")
 
+    def test_an_ordered_type_vouches_for_no_label(self):
+        scale = ["low", "high", "NA"]
+        rater = pd.Categorical(scale, scale, ordered=True)
+        self.assert_notices(agreement(rater, rater, weights="linear"), "counted 'NA'")
+        self.assert_notices(agreement(rater, rater, weights="linear", labels=scale))
+
     def test_a_dtypes_order_is_the_last_resort(self):
         self.assertEqual(agreement(*self.graded()).labels, sorted(STUDY_SCALE))
         listed = agreement(*self.graded(), weights="linear", labels=sorted(STUDY_SCALE))

@@ -2,7 +2,7 @@
 
 import warnings
 
-from kappa import agreement, read_agreement
+from kappa import agreement, agreement_from_table, read_agreement
 from tests.support import FileCase, lines, rows, run
 
 PRESSURES = [(124, 125), (118, 116), (132, 121), (90, 99), (141, 132), (148, 150)]  # 90 to 150
@@ -68,6 +68,13 @@ class Advice(FileCase):
         self.assertIn("--missing", warned(read_agreement(path).icc)[0])
         self.assertIn("--missing", run(path, "--icc")[2])
         self.assertNotIn("888", run(path, "--icc", "--missing", 888)[2])
+
+    def test_the_icc_takes_a_listed_label_as_meant(self):
+        ratings, labels = [-1, 1, 2], [-1, 1, 2]
+        self.assertIn("counted -1", warned(agreement(ratings, ratings).icc)[0])
+        self.assertEqual(warned(agreement(ratings, ratings, labels=labels).icc), [])
+        table = agreement_from_table([[1, 0, 0], [0, 1, 0], [0, 0, 1]], labels=labels)
+        self.assertEqual(warned(table.icc), [])
 
     def test_an_item_that_the_icc_leaves_out_decides_nothing(self):
         path = self.file(lines(*((a, b, b) for a, b in PRESSURES), (888, 120, "")))
