@@ -617,15 +617,16 @@ def _arrange(
     if not any(scored.values()):
         raise _NothingToScoreError(f"nothing to score: --labels lacks {_listing(unlisted)}")
     uses = _uses_by_rater(scored, order)
+    active = [rater for rater in raters if rater in uses]
+    study = _Study(active, order, scored, [], listed, from_file, meant)
     notices = [
         *notices,
         *_unlisted_notice(unlisted, counts, scored, len(raters)),
         *_absent_rater_notices(raters, uses, scored),
-        *_label_notices(uses, weighting, _share_places(order, weighting, listed), from_file, meant),
+        *_label_notices(study, uses, weighting),
         *_counts_per_item_notice(counts, found),
     ]
-    active = [rater for rater in raters if rater in uses]
-    return _Study(active, order, scored, notices, listed, from_file, meant)
+    return study._replace(notices=notices)
 
 
 def _checked_iccs(
@@ -2140,32 +2141,39 @@ _PLAIN_MARKS = {
 }
 
 
-def _label_notices(
-    uses: _Uses, weighting: _Weighting, share_places: bool, from_file: bool, meant: bool
-) -> Iterator[str]:
-    """Look over the labels, given how often each rater used each.
+def _label_notices(study: _Study, uses: _Uses, weighting: _Weighting) -> Iterator[str]:
+    """Look over a study's labels, given how often each rater used each.
 
-    Only a caller who has a file has the flags for reading one, so only they are told of them.
+    What can go wrong depends on how the weights read them. Only a caller who has a file has the
+    flags for reading one, so only they are told of those.
     """
-    labels = sorted(dict.fromkeys(chain.from_iterable(uses.values())), key=str)
-    if share_places:
+    labels, from_file = (
+        sorted(dict.fromkeys(chain.from_iterable(uses.values())), key=str),
+        study.from_file,
+    )
+    # Two spellings of one number either stand at one place, or are a disagreement.
+    if _share_places(study.labels, weighting, study.listed):
         yield from _one_value_notice(labels, weighting, merged=from_file)
     else:
         yield from _look_alike_notice(labels, "labels", _likeness_when_rounded, has_flags=from_file)
+    # By value, one far number can decide the result, and raters need share no label: as in an ICC.
     if weighting.by_value:
-        yield from _value_notices(uses, labels, from_file, meant)
+        yield from _value_notices(uses, labels, from_file, study.meant)
         return
-    if not meant:
+    if not study.meant:
         yield from _no_rating_notice(_no_ratings(uses), from_file)
+    # By rank, distance is harmless, but 1,200 would still rank below 950.
     if weighting.by_rank:
         yield from _thousands_notice(_maybe_thousands(labels))
-    if not weighting.by_position and _are_measurements(labels):  # which need not recur
+    # Measurements need not recur, so the checks on categories would blame clean columns. Weights by
+    # position make any labels the steps of a scale, which raters should share.
+    if not weighting.by_position and _are_measurements(labels):
         yield from _numbering_notice(uses)
         if weighting is _UNWEIGHTED:
             yield from _measurements_notice(labels, from_file)
     else:
         yield from _several_labels_notice([label for label in labels if isinstance(label, str)])
-        yield from _wrong_column_notice(uses, from_file)
+        yield from _wrong_column_notice(uses, study.counts, from_file)
 
 
 def _value_notices(
@@ -2472,24 +2480,56 @@ def _several_labels_notice(texts: list[str]) -> Iterator[str]:
         )
 
 
-def _wrong_column_notice(uses: _Uses, from_file: bool) -> Iterator[str]:
-    """Yield a notice of a column that seems no rater's, since raters share and repeat labels.
+def _largest_circle(uses: _Uses) -> set[str]:
+    """Return the most raters who are linked by shared labels, directly or through one another.
 
-    In a crowd, though, someone's only rating or two may be rare labels.
+    >>> sorted(_largest_circle({"site": "N", "Ann": "ab", "Bob": "bc", "Cy": "c"}))
+    ['Ann', 'Bob', 'Cy']
+    """
+    raters_with = defaultdict(list)
+    for rater, own in uses.items():
+        for label in own:
+            raters_with[label].append(rater)
+    unvisited, circles = dict(uses), []
+    for first in uses:
+        reached = [first]
+        for rater in reached:  # which grows meanwhile
+            for label in unvisited.pop(rater, ()):
+                reached += raters_with.pop(label, [])
+        circles.append(set(reached))
+    return max(circles, key=len)
 
-    >>> any(_wrong_column_notice({"site": {"A": 9, "B": 9}, "Ann": {"yes": 12, "no": 6}}, True))
+
+def _cut_off(uses: _Uses, circle: set[str], counts: _Counts) -> list[str]:
+    """Return the raters who share items with a circle of others, but no label.
+
+    In a crowd, someone's only rating or two may be rare labels. And a team with items of its own
+    may well have labels of its own. Where each rater keeps to one label, a panel is only split.
+    """
+    busy = [rater for rater in uses if rater not in circle and sum(uses[rater].values()) > 2]
+    teams = (who for who, _ in counts if not circle.isdisjoint(who))
+    beside = set(chain.from_iterable(teams)) if busy else set()
+    apart = [rater for rater in busy if rater in beside]
+    is_split = len(apart) > 1 and all(len(own) == 1 for own in uses.values())
+    return [] if is_split else apart
+
+
+def _wrong_column_notice(uses: _Uses, counts: _Counts, from_file: bool) -> Iterator[str]:
+    """Yield a notice of columns that seem no raters', since raters share and repeat labels.
+
+    >>> uses = {"site": {"A": 9, "B": 9}, "Ann": {"yes": 12, "no": 6}}
+    >>> any(_wrong_column_notice(uses, {}, from_file=True))
     True
     """
-    raters_with = Counter(chain.from_iterable(uses.values()))
-    apart = [rater for rater, own in uses.items() if all(raters_with[label] == 1 for label in own)]
+    circle = _largest_circle(uses)
     fewest, most = min(uses.values(), key=len), max(uses.values(), key=len)
     advice = _COLUMN_ADVICE
     if from_file:
         advice += " (see --raters, --long and --delimiter)"
-    if len(apart) == len(uses):
+    if len(circle) == 1:
         yield f"the raters share no label; {advice}"
-    elif busy := [rater for rater in apart if sum(uses[rater].values()) > 2]:
-        yield f"the other raters share no label with {_listing(busy)}; {advice}"
+    elif apart := _cut_off(uses, circle, counts):
+        yield f"the other raters share no label with {_listing(apart)}; {advice}"
     elif len(most) == sum(most.values()) >= max(10, 2 * len(fewest)):
         yield f"one rater never repeats a label, as if those were identifiers; {advice}"
 

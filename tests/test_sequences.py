@@ -154,6 +154,24 @@ class Sequences(Case):
         passer_by = agreement([*"yyn"], [*"ynn"], ["rare", None, None])
         self.assert_notices(passer_by, "some rater lacks")
 
+    def test_stray_columns_that_share_labels_with_each_other(self):
+        result = agreement([*"110"], [*"001"], [*"yyn"], [*"ynn"], [*"nnm"])
+        self.assert_notices(result, "no label with 'rater 1', 'rater 2';")
+
+    def test_a_split_panel_has_no_stray_column(self):
+        yes, no = [*"yyy"], [*"nnn"]
+        self.assert_notices(agreement(yes, yes, no, no))
+        self.assert_notices(agreement(yes, yes, no), "no label with 'rater 3'")
+
+    def test_raters_may_be_linked_through_another(self):
+        self.assert_notices(agreement([*"aaa"], [*"ccc"], [*"aab"], [*"bcc"]))
+
+    def test_a_crowds_rare_labels_and_a_team_with_its_own_items(self):
+        rare = ["rare", "rare", None]
+        self.assert_notices(agreement([*"yyn"], [*"ynn"], [*"ynn"], rare, rare), "rater lacks")
+        english, spanish = [*"yyn", *[None] * 3], [*[None] * 3, *"sso"]
+        self.assert_notices(agreement(english, english, spanish, spanish), "rater lacks")
+
     def test_a_notice_stays_short(self):
         labels = [f"{letter}{number}" for letter in "aA" for number in range(500)]
         self.assert_notices(agreement(labels, labels), "^.{,200} and 496 more.{,100}$")
