@@ -1352,7 +1352,8 @@ def _frame_as_crosstab(frame: Any, whole: bool) -> _Crosstab:
 def _series_as_crosstab(series: Any, whole: bool) -> _Crosstab | None:
     """Return the labels and counts in a pandas Series of counts by pair, as from value_counts.
 
-    Return None for any other Series, and for four counts that are already in a table's order.
+    Return None for any other Series, and for four counts in a table's order whose raters share
+    no label, since only their position can match those.
     """
     if not all(isinstance(key, tuple) and len(key) == 2 for key in series.index):
         return None
@@ -1361,8 +1362,8 @@ def _series_as_crosstab(series: Any, whole: bool) -> _Crosstab | None:
         cells[tuple(map(_rating_or_none, pair))] += _valid_count(count, whole)
     rows = list(dict.fromkeys(row for row, _ in cells))
     cols = list(dict.fromkeys(col for _, col in cells))
-    in_step = len(rows) == len(cols) == 2 and (rows == cols or set(rows).isdisjoint(cols))
-    if in_step and list(cells) == list(product(rows, cols)):
+    two_by_two = len(rows) == len(cols) == 2
+    if two_by_two and set(rows).isdisjoint(cols) and list(cells) == list(product(rows, cols)):
         return None
     _require_grid(max(len(rows), len(cols)), "a Series of counts")
     return rows, cols, _valid_grid([[cells[row, col] for col in cols] for row in rows], whole)

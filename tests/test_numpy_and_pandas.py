@@ -162,11 +162,17 @@ class NumpyAndPandas(Case):
         self.assert_notices(agreement_from_table(counts), "value_counts of one column")
         self.assert_notices(agreement_from_table(counts.sort_index()))
 
-    def test_four_counts_in_a_tables_order_are_taken_by_position(self):
-        for rows, cols in [("yn", "yn"), ("yn", "+-")]:
-            counts = pd.Series([20, 5, 10, 15], pd.MultiIndex.from_product([[*rows], [*cols]]))
-            result = agreement_from_table(counts, labels=["p", "q"])
-            self.assertEqual((result.labels, result.matrix), (["p", "q"], [[20, 5], [10, 15]]))
+    def four_counts(self, rows, cols):
+        return pd.Series([20, 5, 10, 15], pd.MultiIndex.from_product([[*rows], [*cols]]))
+
+    def test_four_counts_in_a_tables_order_go_by_label_too(self):
+        result = agreement_from_table(self.four_counts("ny", "ny"), labels=["y", "n"])
+        self.assertEqual((result.labels, result.matrix), (["y", "n"], [[15, 10], [5, 20]]))
+        self.assertEqual(agreement_from_table(self.four_counts("ny", "ny")).labels, ["n", "y"])
+
+    def test_or_by_position_if_the_raters_share_no_label(self):
+        result = agreement_from_table(self.four_counts("yn", "+-"), labels=["p", "q"])
+        self.assertEqual((result.labels, result.matrix), (["p", "q"], [[20, 5], [10, 15]]))
 
     def test_a_frame_of_ratings_is_shown_the_call(self):
         words = pd.DataFrame({"a": ["y", "n", "n"], "b": ["y", "n", "y"]})
