@@ -3220,6 +3220,11 @@ def _counts_in_frame_notice(frame: Any, names: list[Any], given: _Counts) -> Ite
 
 # --- Many parts ---
 
+_BLANK_GROUP_NOTICE = (
+    f"the group is blank, so this row and any like it are scored apart, as {_BLANK!r}; "
+    "if the blanks come from merged cells, fill the group in on every row"
+)
+
 
 def _whole_study_notices(
     unmatched: Sequence[str], raters: int, items: _Count, unused: list[_Label]
@@ -4269,11 +4274,6 @@ def _key(cells: list[str], indexes: Sequence[int]) -> tuple[str, ...]:
     return tuple([_tidy(cells[index], ignore_case=False) for index in indexes])
 
 
-def _blank_cell_error(line: int, what: str) -> KappaError:
-    """Return the error for a rating that cannot be placed, as below a merged cell."""
-    return KappaError(f"line {line}: a rating with a blank {what}; fill it in on every row")
-
-
 class _Source:
     """A file that is laid out and ready to read, and what its rows have shown so far."""
 
@@ -4329,13 +4329,14 @@ class _Source:
             return ()
         line, cells = row
         group = _key(cells, self.layout.columns.group)
-        if all(group):
-            self.groups[group] = None
-            _require_parts(len(self.groups))
-            return group
-        if self.options.keep_blank or "".join(ratings).strip():
-            raise _blank_cell_error(line, "group")
-        return None
+        if not all(group):
+            if not (self.options.keep_blank or "".join(ratings).strip()):
+                return None
+            group = tuple([cell or _BLANK for cell in group])
+            self.doubts.setdefault(_BLANK_GROUP_NOTICE, line)
+        self.groups[group] = None
+        _require_parts(len(self.groups))
+        return group
 
     def notices(self) -> Iterator[str]:
         """Yield what the checks say of the sample, and of the rows that brought a new spelling."""
@@ -4615,7 +4616,8 @@ def _gather_file(
             if groups[group].add(line, group + item, rater, spelling, source.options):
                 repeats.append(line)
         elif spelling:
-            raise _blank_cell_error(line, "item" if rater else "rater")
+            blank = "item" if rater else "rater"  # as below a merged cell
+            raise KappaError(f"line {line}: a rating with a blank {blank}; fill it in on every row")
     return repeats
 
 

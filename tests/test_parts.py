@@ -320,6 +320,32 @@ class Notices(Parts):
             self.by_site(in_groups({"N": [[9, 1], [1, 9]]}) + "P90,,,\n")[::2], (0, "")
         )
 
+    def test_unless_blanks_are_kept(self):
+        _, out, err = self.by_site(in_groups({"N": [[2, 1], [1, 2]]}) + "P9,,,\n", "--keep-blank")
+        self.assertIn("\n(blank),1,", out)
+        self.assertIn("line 8: the group is blank", err)
+
+    def test_a_blank_group_is_one_of_its_own_in_every_shape(self):
+        items = [(1, "N", "y", "y"), (2, "", "y", "n"), (3, " ", "n", "y"), (4, "N", "n", "n")]
+        wide = self.file(lines(("id", "site", "a", "b"), *items))
+        other = self.file(lines(("id", "site", "b", "a"), *items), "other.csv")
+        ratings = [(i, site, who, two[who]) for who in (0, 1) for i, site, *two in items]
+        long = self.file(lines(("id", "site", "who", "a"), *ratings), "long.csv")
+        for shape in (
+            [wide, "--columns", "a,b"],
+            [long, "--long", "id,who,a"],
+            [wide, other, "--join", "id,a"],
+        ):
+            status, out, err = run(*shape, "--by", "site")
+            self.assertEqual(status, 0)
+            self.assertRegex(out, r"\nN,2,2,cohen,1.000,.*\n\(blank\),2,2,cohen,-1.000,.*\n$")
+            self.assertRegex(err, "^kappa.py: .*line 3: the group is blank.*merged cells.*\n$")
+
+    def test_one_of_a_groups_columns_may_be_blank(self):
+        path = self.file("year,site,a,b\n2020,,y,y\n2021,,y,n\n")
+        out = run(path, "--columns", "a,b", "--by", "year,site")[1]
+        self.assertEqual(re.findall('"(.*)"', out), ["2020, (blank)", "2021, (blank)"])
+
 
 class Errors(Parts):
     def assert_error(self, done, cause):
@@ -362,10 +388,6 @@ class Errors(Parts):
             done = self.by_site(title + "id,site,a,b\n1,N,y,\n2,S,,n\n")
             self.assert_error(done, "no item has two ratings")
 
-    def test_a_kept_blank_needs_its_group(self):
-        content = in_groups({"N": [[2, 1], [1, 2]]}) + "P9,,,\n"
-        self.assert_error(self.by_site(content, "--keep-blank"), "line 8: .*blank group")
-
     def test_a_rating_given_twice_is_named_with_its_group(self):
         path = self.file("id,site,who,x\n1,N,a,y\n1,S,a,y\n1,S,a,n\n")
         done = run(path, "--long", "id,who,x", "--by", "site")
@@ -375,12 +397,6 @@ class Errors(Parts):
         content = in_groups({site: [[1]] for site in "ABC"}) + "P9,C,0,0,extra\n"
         with mock.patch.object(kappa, "_MAX_PARTS", 2):
             self.assert_error(self.by_site(content), "over 2 parts")
-
-    def test_a_blank_group_in_every_shape(self):
-        path = self.file("id,site,a,b\n1,N,x,y\n2,,y,y\n")
-        other = self.file("id,site,a,b\n1,N,x,y\n", "other.csv")
-        for shape in (["--columns", "a,b"], ["--long", "id,a,b"], [other, "--join", "id,b"]):
-            self.assert_error(run(path, *shape, "--by", "site"), "line 3: .*blank group")
 
     def test_groups_count_towards_the_limit_on_combinations(self):
         content = in_groups({site: [[1, 1], [1, 1]] for site in "NS"})
