@@ -2029,7 +2029,7 @@ def _icc_notices(rows: list[dict[str, Any]]) -> Iterator[str]:
 
     Satterthwaite's approximation gives such an interval as its degrees of freedom near 0.
     """
-    cause = "the items differ too little from one another"
+    cause = "the items may be too few, or differ too little from one another"
     defined = [row for row in rows if None not in row.values()]
     if forms := [row["form"] for row in rows if row not in defined]:
         yield f"a figure of {', '.join(forms)} is undefined: {cause}"

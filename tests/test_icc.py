@@ -113,6 +113,9 @@ class Edges(IccCase):
         _, (estimate, low, high), *_ = of_items([[1, 9], [2, 8], [3, 7 + 1e-12]])
         self.assert_close([estimate, low, high], [-2 / (2 + 2 / 3 * (54 - 2))] * 3, 1e-9)
 
+    def test_two_items_may_be_too_few(self):
+        self.assertIn("too few", self.scored(self.file("1,20,21\n2,17,16.5\n"))[1])
+
 
 class Files(IccCase):
     def test_every_shape(self):
