@@ -1526,16 +1526,20 @@ def _places(weighting: _Weighting, study: _Study, uses: list[_Count]) -> Sequenc
     return range(len(labels))
 
 
+def _arithmetic() -> Any:
+    """Return a decimal context of our own, so that the caller's changes nothing."""
+    from decimal import MAX_EMAX, MIN_EMIN, Context
+
+    return Context(prec=_VALUE_DIGITS, Emin=MIN_EMIN, Emax=MAX_EMAX)
+
+
 def _places_by_value(values: list[Any]) -> list[int]:
     """Return the smallest whole numbers that are spaced as some Decimals are.
 
     >>> _places_by_value([_value(text) for text in ["-0.5", "0", "1.25"]])
     [0, 2, 7]
     """
-    from decimal import MAX_EMAX, MIN_EMIN, Context
-
-    arithmetic = Context(prec=_VALUE_DIGITS, Emin=MIN_EMIN, Emax=MAX_EMAX)
-    lowest = min(values)
+    arithmetic, lowest = _arithmetic(), min(values)
     distances = [arithmetic.subtract(value, lowest) for value in values]
     shift = _VALUE_DIGITS - max(distances).adjusted()
     places = [int(arithmetic.scaleb(distance, shift)) for distance in distances]
@@ -1860,11 +1864,48 @@ _ICC_TYPES = {"ICC1": "one-way", "ICC2": "agreement", "ICC3": "consistency"}
 _Exact = Any  # a Fraction, so that large values lose nothing, and a zero is a zero
 
 
+class _Ruler:
+    """Each label's `place`, in whole steps above the lowest, and the way back to their own unit.
+
+    >>> ruler = _Ruler(["10", "10.5", "12"])
+    >>> ruler.place, ruler.length(3), ruler.mean(5, ratings=2)
+    ({'10': 0, '10.5': 1, '12': 4}, 1.5, 11.25)
+    """
+
+    def __init__(self, labels: list[_Label]) -> None:
+        values = list(_values(labels, for_icc=True).values())
+        places = _places_by_value(values)
+        self.place = dict(zip(labels, places))
+        self.arithmetic, self.lowest = _arithmetic(), min(values)
+        span = self.arithmetic.subtract(max(values), self.lowest)
+        self.step = self.arithmetic.divide(span, max(places) or 1)
+
+    def length(self, steps: float) -> float | None:
+        """Return some steps in the ratings' unit."""
+        return _held_by_float(self.arithmetic.multiply(self.step, _value(steps)))
+
+    def mean(self, steps: int, ratings: int) -> float | None:
+        """Return the mean of some ratings, given the sum of their places."""
+        above_lowest = self.arithmetic.multiply(self.step, steps)
+        total = self.arithmetic.fma(self.lowest, ratings, above_lowest)
+        return _held_by_float(self.arithmetic.divide(total, ratings))
+
+
+def _held_by_float(value: Any) -> float | None:
+    """Return a Decimal as a float, or None if that would make it infinite or round it to 0."""
+    figure = float(value)
+    return figure if 0 < abs(figure) < math.inf or not value else None
+
+
 def _intraclass(counts: _Counts, confidence: float) -> list[dict[str, Any]]:
     """Return the six rows of Shrout and Fleiss (1979), from counts of items that lack no rater.
 
     Each single form is (between - error) / (between + rest), where `between` is the items' mean
     square. Its interval is the same, with `between` divided by a high and by a low quantile of F.
+
+    The standard error of measurement is the root of a mean square: that within items or, where
+    the raters' offsets are forgiven, that of the noise. The smallest detectable change is as far
+    as two measurements of an unchanged item may differ.
     """
     from fractions import Fraction
 
@@ -1879,7 +1920,8 @@ def _intraclass(counts: _Counts, confidence: float) -> list[dict[str, Any]]:
         raise KappaError(f"an ICC takes up to {_MAX_ICC_ITEMS:,} items; check the counts")
     everyone, _ = next(iter(counts))
     k = len(everyone)
-    between, between_raters, noise = _mean_squares(counts, n, k)
+    ruler, z = _Ruler(_labels_in(counts)), _critical_value(confidence)
+    between, between_raters, noise, rater_sums = _mean_squares(counts, ruler.place, n, k)
     offsets = (between_raters - noise) / n  # the variance of the raters' own levels
     within = noise + offsets
     agreement_df = _satterthwaite(between, between_raters, noise, n, k)
@@ -1893,24 +1935,57 @@ def _intraclass(counts: _Counts, confidence: float) -> list[dict[str, Any]]:
         quantiles = 1, 1 / _f_quantile(tail, df, n - 1), _f_quantile(tail, n - 1, df)
         scaled = [between / Fraction(quantile) for quantile in quantiles]
         singles.append([(b - error) / (b + rest) if b + rest else None for b in scaled])
+    mean = ruler.mean(sum(rater_sums), n * k)
+    bias, lower, upper = _limits_of_agreement(rater_sums, n, noise, z, ruler)
     rows = []
     for unit, suffix, averaged in [("single", "", 1), ("average", "k", k)]:
         for (form, kind), figures in zip(_ICC_TYPES.items(), singles):
             icc, low, high = (_spearman_brown(figure, averaged) for figure in figures)
-            row = {"form": form + suffix, "type": kind, "unit": unit, "n": n, "raters": k}
-            rows.append({**row, "icc": icc, "low": low, "high": high})
+            sem = math.sqrt((noise if kind == "consistency" else within) / averaged)
+            rows.append(
+                {
+                    "form": form + suffix,
+                    "type": kind,
+                    "unit": unit,
+                    "n": n,
+                    "raters": k,
+                    "icc": icc,
+                    "low": low,
+                    "high": high,
+                    "names": list(everyone),
+                    "mean": mean,
+                    "sem": ruler.length(sem),
+                    "sdc": ruler.length(z * math.sqrt(2) * sem),
+                    "bias": bias,
+                    "lower_limit": lower,
+                    "upper_limit": upper,
+                }
+            )
     return rows
 
 
-def _mean_squares(counts: _Counts, n: int, k: int) -> tuple[_Exact, _Exact, _Exact]:
-    """Return the mean squares of n items, of k raters, and of the noise that is left.
+def _limits_of_agreement(
+    rater_sums: list[int], n: int, noise: _Exact, z: float, ruler: _Ruler
+) -> Iterable[float | None]:
+    """Return the second of two raters' mean less the first's, and Bland and Altman's two limits.
 
-    The sums are multiplied through to whole numbers. An ICC is a ratio, so the scale cancels.
+    The variance of the differences is twice the noise's mean square.
+    """
+    if len(rater_sums) > 2:
+        return None, None, None
+    first, second = rater_sums
+    bias, reach = (second - first) / n, z * math.sqrt(2 * noise)
+    return map(ruler.length, [bias, bias - reach, bias + reach])
+
+
+def _mean_squares(
+    counts: _Counts, place_of: dict[_Label, int], n: int, k: int
+) -> tuple[_Exact, _Exact, _Exact, list[int]]:
+    """Return the mean squares of n items, of k raters and of the noise that is left, and each
+    rater's sum.
     """
     from fractions import Fraction
 
-    values = _values(_labels_in(counts), for_icc=True)
-    place_of = dict(zip(values, _places_by_value(list(values.values()))))
     rater_sums: Counter[str] = Counter()
     squares = item_squares = 0
     for (who, ratings), count in counts.items():
@@ -1919,11 +1994,12 @@ def _mean_squares(counts: _Counts, n: int, k: int) -> tuple[_Exact, _Exact, _Exa
         item_squares += count * sum(places) ** 2
         for rater, place in zip(who, places):
             rater_sums[rater] += count * place
-    correction = sum(rater_sums.values()) ** 2
-    of_items = n * item_squares - correction
-    of_raters = k * sum(total**2 for total in rater_sums.values()) - correction
-    left = n * k * squares - correction - of_items - of_raters
-    return Fraction(of_items, n - 1), Fraction(of_raters, k - 1), Fraction(left, (n - 1) * (k - 1))
+    sums = list(rater_sums.values())
+    correction = sum(sums) ** 2
+    of_items = Fraction(n * item_squares - correction, n * k)
+    of_raters = Fraction(k * _sum_of_products(sums, sums) - correction, n * k)
+    left = squares - Fraction(correction, n * k) - of_items - of_raters
+    return of_items / (n - 1), of_raters / (k - 1), left / ((n - 1) * (k - 1)), sums
 
 
 def _satterthwaite(between: _Exact, between_raters: _Exact, noise: _Exact, n: int, k: int) -> float:
@@ -2030,7 +2106,7 @@ def _icc_notices(rows: list[dict[str, Any]]) -> Iterator[str]:
     Satterthwaite's approximation gives such an interval as its degrees of freedom near 0.
     """
     cause = "the items may be too few, or differ too little from one another"
-    defined = [row for row in rows if None not in row.values()]
+    defined = [row for row in rows if None not in (row["icc"], row["low"], row["high"])]
     if forms := [row["form"] for row in rows if row not in defined]:
         yield f"a figure of {', '.join(forms)} is undefined: {cause}"
     if forms := [row["form"] for row in defined if row["high"] < row["icc"]]:
@@ -4909,6 +4985,7 @@ _Facts = dict[str, Any]  # what Agreement.to_dict returns, or a report's share o
 _CONTROL = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"  # with line and direction controls
 _BEFORE_A_FORMULA = '(^|;)(?=[ "]*[-=+@\\uff0d\\uff1d\\uff0b\\uff20])'  # in full width too
 _REPORT_COLUMNS = 80
+_ICC_COLUMNS = ("form", "type", "unit", "n", "raters", "icc", "low", "high")  # scripts read these
 _MATRIX_TITLE = "Confusion matrix: rows are the first rater, columns the second"
 _BANDS = {-0.01: "poor", 0.2: "slight", 0.4: "fair", 0.6: "moderate", 0.8: "substantial"}  # up to
 
@@ -4989,9 +5066,14 @@ def _band(kappa: float) -> str:
     return "almost perfect"
 
 
+def _percent(confidence: float) -> str:
+    """Return such as "95%"."""
+    return f"{confidence * 100:g}%"
+
+
 def _interval_title(facts: _Facts) -> str:
     """Return such as "95% interval"."""
-    return f"{facts['confidence'] * 100:g}% interval"
+    return f"{_percent(facts['confidence'])} interval"
 
 
 def _interval_text(estimate: _Facts, facts: _Facts) -> str:
@@ -5003,6 +5085,19 @@ def _interval_text(estimate: _Facts, facts: _Facts) -> str:
     return f"{_fixed(low, 3)} to {_fixed(high, 3)}{mark}"
 
 
+def _who_and_how_many(raters: list[str], items: int) -> dict[str, str]:
+    """Return the lines that begin any report, by their headings."""
+    return {
+        "Raters": _escaped(_first_few(raters, _MAX_PAIRED_RATERS)),
+        "Items scored": f"{items:,}",
+    }
+
+
+def _headed(lines: dict[str, str]) -> Iterator[str]:
+    """Yield each line after its heading."""
+    return (f"{heading:<20} {text}" for heading, text in lines.items())
+
+
 def _summary(facts: _Facts) -> Iterator[str]:
     """Yield the top of the report: the overall figures, where the coefficient has them."""
     overall, title = facts["overall"], _title(facts["coefficient"], facts["weights"])
@@ -5010,8 +5105,7 @@ def _summary(facts: _Facts) -> Iterator[str]:
     measured = facts["measured"]
     interval = _interval_text(overall, facts).rstrip()
     lines = {
-        "Raters": _escaped(_first_few(facts["raters"], _MAX_PAIRED_RATERS)),
-        "Items scored": f"{facts['n']:,}",
+        **_who_and_how_many(facts["raters"], facts["n"]),
         "Coefficient": title,
         f"Overall {title.split()[-1]}": _fixed(kappa, 3),
         "Weighting": facts["weights"] or "unweighted",
@@ -5030,7 +5124,7 @@ def _summary(facts: _Facts) -> Iterator[str]:
     lines["Observed agreement"], lines["Expected agreement"] = observed, expected
     if kappa is not None and title.endswith("kappa") and not measured:  # bands are for categories
         lines["Band"] = f"{_band(kappa)}, by Landis and Koch's convention"
-    return (f"{name:<20} {text}" for name, text in lines.items())
+    return _headed(lines)
 
 
 def _category_table(facts: _Facts) -> Iterator[str]:
@@ -5173,9 +5267,40 @@ def _part_row(part: _Part, result: Agreement, confidence: float, method: str) ->
     }
 
 
-def _icc_rows(parts: list[_Part]) -> list[_Facts]:
-    """Return the table of intraclass correlations, with each part's name in front of its six."""
-    return [{**part.name.columns(), **row} for part in parts for row in part.iccs]
+def _icc_rows(parts: list[_Part], keys: Sequence[str] = ()) -> list[_Facts]:
+    """Return each part's six rows, or some `keys` of them, with the part's name in front."""
+    return [
+        {**part.name.columns(), **{key: row[key] for key in keys or row}}
+        for part in parts
+        for row in part.iccs
+    ]
+
+
+def _significant(value: float | None) -> str:
+    """Return a figure in the ratings' unit, to five digits, however small that unit is.
+
+    >>> [_significant(value) for value in [2.5, 0.00000266348, 45141.2]]
+    ['2.5000', '2.6635e-06', '45141']
+    """
+    return "undefined" if value is None else f"{value:#.5g}".removesuffix(".")
+
+
+def _icc_report(rows: Sequence[_Facts], confidence: float) -> Iterator[str]:
+    """Yield the report on a study of measurements, given its six rows."""
+    study, level = rows[0], _percent(confidence)
+    lines = {**_who_and_how_many(study["names"], study["n"]), "Mean": _significant(study["mean"])}
+    if study["raters"] == 2:
+        first, second = map(_escaped, study["names"])
+        lower, upper = _significant(study["lower_limit"]), _significant(study["upper_limit"])
+        lines["Mean difference"] = f"{_significant(study['bias'])} ({second} minus {first})"
+        lines["Limits of agreement"] = f"{lower} to {upper} ({level})"
+    table = [["Form", "ICC", f"{level} interval", "SEM", "SDC"]]
+    for row in rows:
+        form = f"{row['form']:<6} {row['type']}, {row['unit']}"
+        icc, low, high = (_fixed(row[key], 3) for key in ("icc", "low", "high"))
+        table.append([form, icc, f"{low} to {high}", *map(_significant, [row["sem"], row["sdc"]])])
+    yield from [*_headed(lines), "", *_aligned(table), ""]
+    yield f"SEM: standard error of measurement. SDC: smallest detectable change ({level})."
 
 
 def _table_cell(value: object) -> str:
@@ -5190,14 +5315,14 @@ def _table_lines(rows: list[_Facts]) -> list[str]:
     return _csv_lines([rows[0], *(map(_table_cell, row.values()) for row in rows)])
 
 
-def _part_reports(parts: list[_Facts]) -> Iterator[str]:
-    """Yield each part's report under its name, with an empty line between two."""
-    for number, facts in enumerate(parts):
+def _part_reports(reports: Iterable[tuple[_PartName, Iterable[str]]]) -> Iterator[str]:
+    """Yield each part's report under its name, if it has one, with an empty line between two."""
+    for number, (name, report) in enumerate(reports):
         if number:
             yield ""
-        name = _PartName(facts["variable"], facts["group"], facts["rater"])
-        yield f"=== {_escaped(name)} ==="
-        yield from _report(facts)
+        if any(name):
+            yield f"=== {_escaped(name)} ==="
+        yield from report
 
 
 # === Command line ===
@@ -5231,7 +5356,6 @@ _FOR_KAPPA_ALONE = (
     "labels",
     "min-kappa",
     "overall",
-    "report",
 )
 _GATE_TOLERANCE = 1e-9  # rounding must not fail a kappa that is exactly the minimum
 
@@ -5282,7 +5406,11 @@ def _argument_parser() -> Any:
 
     output = parser.add_argument_group("output")
     add = output.add_mutually_exclusive_group().add_argument
-    add("--report", action="store_true", help="print intervals, tests and the matrix")
+    add(
+        "--report",
+        action="store_true",
+        help="print intervals, tests and the matrix; with --icc, the error of measurement",
+    )
     add("--json", action="store_true", help="print every figure as JSON")
     add("--disagreements", action="store_true", help="list the disputed items as CSV")
     add = output.add_argument
@@ -5380,14 +5508,27 @@ def _plain_output(
     return _classic_lines(result, order, overall, raters)
 
 
+def _icc_output(args: Any, parts: list[_Part]) -> Iterable[str]:
+    """Return the lines that the flags ask for, of intraclass correlations."""
+    if args.json:
+        return _json_lines(_icc_rows(parts))
+    if args.report:
+        confidence, _ = _interval_choices(args)
+        return _part_reports((part.name, _icc_report(part.iccs, confidence)) for part in parts)
+    return _table_lines(_icc_rows(parts, _ICC_COLUMNS))
+
+
 def _output(args: Any, shape: str, parts: list[_Part]) -> Iterable[str]:
-    """Return the lines that the flags ask for. ICCs and named parts make a table, or a list."""
-    records = _icc_rows(parts) if args.icc else []
+    """Return the lines that the flags ask for. Named parts make a table, or a list."""
+    if args.icc:
+        return _icc_output(args, [part for part in parts if part.iccs])
+    names, records = [], []
     for part in parts:
         if part.result is None:
             continue
         if not any(part.name):
             return _plain_output(args, shape, part.result, part.items)
+        names.append(part.name)
         with _naming(part.name):
             if args.json or args.report:
                 facts = part.result._facts(*_interval_choices(args), for_report=not args.json)
@@ -5397,7 +5538,7 @@ def _output(args: Any, shape: str, parts: list[_Part]) -> Iterable[str]:
     if args.json:
         return _json_lines(records)
     if args.report:
-        return _part_reports(records)
+        return _part_reports(zip(names, map(_report, records)))
     return _table_lines(records)
 
 

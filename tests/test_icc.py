@@ -43,7 +43,8 @@ class Values(IccCase):
     def test_shrout_and_fleisss_example(self):
         rows = agreement(*zip(*ITEMS)).icc()
         self.assert_psychs(figures(rows))
-        self.assertEqual(self.scored(JUDGES, "--raters", "A,B,C,D"), (rows, ""))
+        named = [{**row, "names": [*"ABCD"]} for row in rows]
+        self.assertEqual(self.scored(JUDGES, "--raters", "A,B,C,D"), (named, ""))
         names = {"form": "ICC2k", "type": "agreement", "unit": "average", "n": 6, "raters": 4}
         self.assertEqual(list(rows[4].items())[:5], list(names.items()))
 
@@ -220,7 +221,6 @@ class Errors(IccCase):
     def test_flags_that_mean_nothing_here(self):
         for flag in (
             "--min-kappa=0",
-            "--report",
             "--coefficient=cohen",
             "--weights=ordinal",
             "--weights=linear",
