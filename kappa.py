@@ -112,10 +112,20 @@ def compute_kappa(
 ) -> tuple[float, float, float]:
     """Return (kappa, observed, expected) for a table of counts, or a sequence of labels per rater.
 
-    A table is a flat [both, first only, second only, neither], or k rows of k, taken in its own
-    order. It may hold proportions. pandas' crosstab and value_counts go by label instead.
+    Kappa is (observed - expected) / (1 - expected): 1 is perfect agreement, and 0 is chance. It is
+    Cohen's for two raters and Fleiss' for more, but Krippendorff's alpha under ordinal weights. If
+    every rating is the same, it is NaN. For intervals and a report, use `agreement`.
+
+    confusion_matrix: alone, two raters' table: a flat [both, first only, second only, neither], or
+        k rows of k, with the first rater down the side. It may hold shares of all the items, but
+        no totals. pandas' crosstab and value_counts go by label. With `others`, it is the first
+        rater's labels instead.
+    others: each further rater's labels, for the same items in the same order.
+    labels, weights: as for `agreement`. For a table that has no labels, `labels` names its rows.
 
     >>> compute_kappa(["yes", "yes", "no", "no"], ["yes", "no", "no", "no"])
+    (0.5, 0.75, 0.5)
+    >>> compute_kappa([[1, 1], [0, 2]])  # the same four items
     (0.5, 0.75, 0.5)
     """
     if others:
@@ -128,7 +138,16 @@ def compute_kappa(
 
 
 def compose_confusion_matrix(category: _Label, data: Iterable[Sequence[_Label]]) -> list[int]:
-    """Return [both, first only, second only, neither]: who chose `category`, on how many items."""
+    """Return [both, first only, second only, neither]: who chose `category`, on how many items.
+
+    `compute_kappa` turns those four counts into the kappa of "this label or not".
+
+    category: the label to count.
+    data: a (first, second) pair of labels for each item, as from `read_csv_data`.
+
+    >>> compose_confusion_matrix("cat", [("cat", "cat"), ("cat", "dog"), ("dog", "owl")])
+    [1, 1, 0, 1]
+    """
     _refuse_frame(data, "data")
     answers = Counter((first == category, second == category) for first, second in data)
     chose: Counter[tuple[bool, bool]] = Counter()
@@ -138,7 +157,13 @@ def compose_confusion_matrix(category: _Label, data: Iterable[Sequence[_Label]])
 
 
 def get_categories(data: Iterable[Sequence[_Label]]) -> list[_Label]:
-    """Return the sorted labels of (first, second) pairs."""
+    """Return a sorted list of the labels that either rater used. Text sorts as text: "10", "9".
+
+    data: a (first, second) pair of labels for each item, as from `read_csv_data`.
+
+    >>> get_categories([("dog", "dog"), ("dog", "cat")])
+    ['cat', 'dog']
+    """
     _refuse_frame(data, "data")
     labels = set(map(_unwrapped, set(chain.from_iterable(data))))
     try:
@@ -158,9 +183,26 @@ def read_csv_data(
     keep_blank: bool = False,
     ignore_case: bool = False,
 ) -> list[tuple[str, str]]:
-    """Return the (first, second) labels of each item in a file that has both.
+    r"""Return a list of the (first, second) labels, as text, of each item in a file that has both.
 
-    Each keyword does what the command's flag of that name does.
+    Whatever is skipped, merged or looks wrong gets a KappaWarning.
+
+    path: a CSV file with one row per item: an identifier, if any, and two raters' labels.
+    columns: in a wider file, the two raters' columns, by name or by number from 1. An identifier's
+        may come first. Give a list, or one text such as "id,Ann,Bob".
+    header: True if the first row names the columns, and False if it is an item. None guesses.
+    delimiter: the character between cells, or "tab". None tries , ; tab and |.
+    encoding: such as "cp1252" or "utf-16". None is UTF-8.
+    missing: a label, or a list of them, that means no rating, such as "NA" or -99. So does blank.
+    keep_blank: whether a blank cell is a label, "", in place of a missing rating.
+    ignore_case: whether to put every label in lower case, so that Yes and yes are one.
+
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "study.csv")
+    ...     _ = path.write_text("id,site,Ann,Bob\n1,N,yes,Yes\n2,S,no,yes\n")
+    ...     read_csv_data(path, columns=["Ann", "Bob"], ignore_case=True)
+    [('yes', 'yes'), ('no', 'yes')]
     """
     options = _options(
         paths=[os.fspath(path)],
@@ -196,14 +238,28 @@ def agreement(
     coefficient: str | None = None,
     counts: Iterable[float] | None = None,
 ) -> Agreement:
-    """Score one sequence of labels per rater, matched by position, or a DataFrame's columns.
+    """Return the Agreement of one sequence of labels per rater, or of a DataFrame's columns.
 
-    None, NaN, "", and a library's own null are missing ratings. `labels` sets the labels and
-    their order. `weights` is "linear" or "quadratic" (by position), "interval" (by value) or
-    "ordinal" (by rank, for alpha). `coefficient` is "cohen", the default for two raters, "fleiss",
-    the default for more, "alpha", "ac1" or "pabak". `counts` says how many items each position
-    stands for.
+    Labels are never trimmed or merged. None, NaN, "" and a library's own null are missing ratings,
+    and an item needs two ratings to be scored. What is skipped or looks wrong gets a KappaWarning.
 
+    first, second, others: each rater's labels, as a list, an array or a Series, matched by
+        position. Or `first` alone is a pandas or polars DataFrame, in which every column is a
+        rater, so leave identifiers out.
+    labels: all the labels, in order from one end of the scale to the other. Any other is left out.
+        Weights need this where the grades are words, unless those have an ordered type.
+    weights: the credit for a near miss. None gives none. "linear" and "quadratic" go by the labels'
+        positions, "interval" by their values as numbers, and "ordinal" by their ranks.
+    coefficient: "cohen", the default for two raters; "fleiss", the default for more; "alpha"
+        (Krippendorff's), the only one for ordinal weights; "ac1" (Gwet's); or "pabak".
+    counts: a whole number for each position, which says how many items it stands for.
+
+    >>> result = agreement(["yes", "yes", "no", "no"], ["yes", "no", "no", "no"])
+    >>> result.kappa, result.n
+    (0.5, 4)
+    >>> grades = ["low", "mid", "high"]
+    >>> agreement(grades, ["low", "high", "high"], labels=grades, weights="linear").overall
+    Estimate(kappa=0.667, observed=0.833, expected=0.500)
     >>> agreement([1, 1, 2], [1, 2, 2], counts=[4, 2, 4]).matrix
     [[4, 2], [0, 4]]
     """
@@ -234,7 +290,32 @@ def read_agreement(
     keep_blank: bool = False,
     ignore_case: bool = False,
 ) -> Agreement:
-    """Score a CSV file, or one per rater. Each keyword does what the flag of that name does."""
+    r"""Return the Agreement of the raters in a CSV file, or in one file per rater.
+
+    With no keywords, one file holds an identifier and two raters' labels in each row, and each of
+    several files holds an identifier and a label. For any other layout, give one of `columns`,
+    `raters`, `long` and `join`. Each takes columns by name or by number from 1, as a list or as
+    one text such as "id,Ann,Bob". What is skipped, merged or looks wrong gets a KappaWarning.
+
+    path, more_paths: the file. Several are separate arguments, so pass a list of them as *paths.
+    columns: two raters side by side, after their identifier if you like.
+    raters: two or more raters side by side.
+    long: for one row per rating, the item, the rater and the label.
+    join: for one file per rater, the item and the label. Each rater is named after their file.
+        Here and in `long`, several columns may identify the item, but only the last is scored.
+    counts: with `columns` or `raters`, the column that says how many items each row stands for.
+    labels, weights, coefficient: how to score, as for `agreement`. A file's labels are text.
+    header, delimiter, encoding, missing, keep_blank, ignore_case: as for `read_csv_data`.
+
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     ann, bob = pathlib.Path(folder, "ann.csv"), pathlib.Path(folder, "bob.csv")
+    ...     _ = ann.write_text("id,topic\n1,cost\n2,cost\n3,time\n4,time\n")
+    ...     _ = bob.write_text("id,topic\n4,time\n3,time\n2,time\n1,cost\n")
+    ...     result = read_agreement(ann, bob, join=["id", "topic"])
+    >>> result.raters, result.kappa
+    (['ann', 'bob'], 0.5)
+    """
     options = _options(
         paths=[os.fspath(each) for each in (path, *more_paths)],
         shapes={"columns": columns, "raters": raters, "long": long, "join": join},
@@ -260,9 +341,16 @@ def agreement_from_table(
     weights: str | None = None,
     coefficient: str | None = None,
 ) -> Agreement:
-    """Score two raters' table of whole numbers, laid out as for `compute_kappa`.
+    """Return the Agreement of two raters, from a table of how many items got each pair of labels.
 
-    >>> agreement_from_table([[20, 5], [10, 15]]).overall
+    table: k rows of k whole numbers, without totals. The first rater is down the side, and the
+        second along the top, in the same order. A flat four is two rows of two. pandas' crosstab
+        and value_counts are matched by their labels.
+    labels: names for the rows, which are otherwise 0, 1, 2 and so on. For a table that has its own
+        labels, it chooses and orders those, as for `agreement`.
+    weights, coefficient: as for `agreement`.
+
+    >>> agreement_from_table([[20, 5], [10, 15]], labels=["yes", "no"]).overall
     Estimate(kappa=0.400, observed=0.700, expected=0.500)
     """
     result = Agreement(_study_of_table(table, labels, weights, whole=True), weights, coefficient)
@@ -271,11 +359,27 @@ def agreement_from_table(
 
 
 class Agreement:
-    """How well the `raters` agree on `n` items, by a `coefficient`: `overall` and `by_category`.
+    """How well some raters agree. Print it for a report, or store its `to_dict()`.
 
-    `kappa` is the overall value, and `exact_agreement` is how often two ratings of an item are
-    the same, whatever the `weights`. `labels` gives the order of `matrix` and of the weights.
-    `notices` says what was skipped, merged or suspect. Made by the three functions above.
+    It is not made directly, but by `agreement`, `read_agreement` or `agreement_from_table`.
+
+    kappa: the overall figure, whatever the coefficient. It is NaN if it is undefined.
+    overall: that figure as an Estimate, which has its confidence interval.
+    by_category: a dict of each label's own Estimate.
+    by_pair: a dict of each two raters' own Agreement.
+    exact_agreement: how often two ratings of an item are the same, whatever the weights.
+    n, raters: how many items were scored, and the raters' names.
+    labels, matrix: the labels in order, and two raters' confusion matrix in that order.
+    coefficient, weights: how it was scored.
+    notices: a list of what was skipped, merged or looks wrong. Read it before reporting a figure.
+
+    For measurements, `icc()` gives the intraclass correlations and the error of measurement.
+
+    >>> result = agreement(["yes", "yes", "no", "no"], ["yes", "no", "no", "no"])
+    >>> result.kappa, result.exact_agreement, result.notices
+    (0.5, 0.75, [])
+    >>> result.labels, result.matrix
+    (['no', 'yes'], [[2, 0], [1, 1]])
     """
 
     def __init__(
@@ -343,13 +447,24 @@ class Agreement:
         return matrix
 
     def icc(self, confidence: float = _DEFAULT_CONFIDENCE) -> list[dict[str, Any]]:
-        """Return Shrout and Fleiss's six intraclass correlations as rows. Undefined is None.
+        """Return Shrout and Fleiss's six intraclass correlations, each as a dict.
 
         They go by the labels' values, on the items that every rater has, whatever the weights.
+        `confidence` sets the intervals, the detectable change and the limits. The keys are:
+
+        form, type, unit: which of the six it is, such as "ICC2", "agreement" and "single".
+        n, raters, names: how many items and raters there are, and the raters' names in order.
+        icc, low, high: the correlation and its confidence interval.
+        mean: that of all the ratings. It and the figures below are in the ratings' own unit.
+        sem, sdc: the standard error of measurement, and the smallest detectable change.
+        bias, lower_limit, upper_limit: for two raters, the mean of the second less the first, and
+            Bland and Altman's limits of agreement around it.
+
+        A figure is None if it is undefined, does not apply, or is beyond what a float holds.
 
         >>> rows = agreement([1, 2, 3], [2, 3, 4], weights="interval").icc()
-        >>> [(row["form"], round(row["icc"], 3)) for row in rows[:3]]
-        [('ICC1', 0.6), ('ICC2', 0.667), ('ICC3', 1.0)]
+        >>> [(row["form"], round(row["icc"], 3), round(row["sem"], 3)) for row in rows[:3]]
+        [('ICC1', 0.6, 0.707), ('ICC2', 0.667, 0.707), ('ICC3', 1.0, 0.0)]
         """
         study = self._study
         label_of = dict(enumerate(study.labels))
@@ -362,7 +477,10 @@ class Agreement:
     def to_dict(
         self, confidence: float = _DEFAULT_CONFIDENCE, interval_method: str = _DEFAULT_METHOD
     ) -> dict[str, Any]:
-        """Return every figure in plain types that strict JSON can hold. Undefined is None."""
+        """Return every figure in plain types that strict JSON can hold. Undefined is None.
+
+        `confidence` and `interval_method` set the intervals, as for `Estimate.interval`.
+        """
         return self._facts(confidence, interval_method, for_report=False)
 
     def _facts(
@@ -421,10 +539,18 @@ class Agreement:
 
 
 class Estimate:
-    """One `kappa`, with its `observed` and `expected` agreement, and its uncertainty on demand.
+    """One coefficient with its uncertainty: an Agreement's `overall`, or one of its `by_category`.
 
-    Whatever the coefficient, its value is in `kappa`. Where that is undefined, it and its
-    uncertainty are NaN.
+    kappa: its value, whatever the coefficient. Where that is undefined, it and its uncertainty
+        are NaN.
+    observed, expected: the agreement that was seen, and that which chance would give.
+    se, interval(): its standard error, and its confidence interval.
+    small_counts: whether the default interval is likely to be too narrow.
+    se_null, p_value: the test against a kappa of 0. They are NaN for all but Cohen's kappa.
+
+    >>> estimate = agreement_from_table([[20, 5], [10, 15]]).overall
+    >>> [round(figure, 2) for figure in (estimate.kappa, *estimate.interval(0.95))]
+    [0.4, 0.15, 0.65]
     """
 
     def __init__(
@@ -477,7 +603,12 @@ class Estimate:
     def interval(
         self, confidence: float = _DEFAULT_CONFIDENCE, method: str = _DEFAULT_METHOD
     ) -> tuple[float, float]:
-        """Return (low, high), by "wald" or by "add-one", which is safer on small counts."""
+        """Return (low, high), the confidence interval of kappa.
+
+        confidence: its level, between 0 and 1.
+        method: "wald", which reaches equally far to each side, or "add-one", which is safer on
+            small counts.
+        """
         z = _critical_value(confidence)
         _require_choice("the interval method", method, _INTERVAL_METHODS)
         if math.isnan(self.kappa):
@@ -672,11 +803,31 @@ _NO_ITEMS = "no item has two ratings"
 
 
 class KappaError(ValueError):
-    """The input cannot be scored. The message says why, and what to do."""
+    """The input cannot be scored. It is a ValueError, whose message says why, and what to do.
+
+    >>> try:
+    ...     compute_kappa(["yes", "no"], ["yes"])
+    ... except KappaError as error:
+    ...     print(error)
+    unequal lengths: second ends after 1 value
+    """
 
 
 class KappaWarning(UserWarning):
-    """A notice: something was skipped, merged or looks wrong."""
+    """A notice: something was skipped, merged or looks wrong, but there is a result.
+
+    Python shows each warning only once, so an Agreement keeps them all in its `notices`. To stop
+    at the first one instead, make it an error:
+
+    >>> import warnings
+    >>> with warnings.catch_warnings():
+    ...     warnings.simplefilter("error", KappaWarning)
+    ...     try:
+    ...         compute_kappa(["yes", "no", "no"], ["yes", "no", None])
+    ...     except KappaWarning as notice:
+    ...         print(notice)
+    skipped 1 item with a missing rating
+    """
 
 
 class _NothingToScoreError(KappaError):
@@ -5612,7 +5763,23 @@ def _run(argv: Sequence[str]) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run the command, and return its exit status."""
+    r"""Run the command, and return its exit status, without exiting.
+
+    That is 0 when it is done, 1 for bad usage or input, 3 below --min-kappa or --min-items, and
+    130 if it is interrupted. Results go to standard output, and notices to standard error.
+
+    argv: the words after "kappa.py", as a list of texts. None takes them from the command line.
+        ["--help"] lists the flags.
+
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "ratings.csv")
+    ...     _ = path.write_text("1,yes,yes\n2,yes,no\n3,no,no\n4,no,no\n")
+    ...     main([str(path), "--disagreements"])
+    line,id,first,second
+    2,2,yes,no
+    0
+    """
     try:
         return _run(sys.argv[1:] if argv is None else list(argv))
     except KappaError as error:

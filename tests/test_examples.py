@@ -1,6 +1,7 @@
 """The examples in the docstrings and the README do what they show."""
 
 import doctest
+import inspect
 import os
 import re
 import shlex
@@ -24,6 +25,16 @@ class Examples(Case):
         failed, attempted = doctest.testmod(kappa, verbose=False)
         self.assertEqual(failed, 0)
         self.assertGreater(attempted, 0)
+
+    def test_each_public_name_has_an_example_and_explains_its_parameters(self):
+        for name in kappa.__all__:
+            with self.subTest(name):
+                public = getattr(kappa, name)
+                self.assertIn(">>> ", public.__doc__)
+                if inspect.isfunction(public):
+                    heads = re.findall(r"(?m)^([\w, ]+): ", inspect.getdoc(public))
+                    explained = set(", ".join(heads).split(", "))
+                    self.assertLessEqual(set(inspect.signature(public).parameters), explained)
 
     def test_readme_python(self):
         (block,) = readme_blocks("pycon")
