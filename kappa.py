@@ -401,7 +401,7 @@ class Agreement:
         self._by_scale = self.coefficient in _CHANCE_BY_SCALE and len(study.labels) > 1
         self._unused = [label for label, uses in zip(study.labels, self._tally.uses) if not uses]
         in_use = len(study.labels) - len(self._unused)
-        self._measured = weighting.for_measurements and in_use > _MAX_REPORTED_LABELS
+        self._measured = weighting.for_measurements and in_use > _MOST_GRADES
         self.overall = Estimate(
             self._tally, credit, self.coefficient, self._by_scale, self._measured
         )
@@ -796,7 +796,7 @@ _MAX_COUNT = 10**_COUNT_DIGITS  # in one row of a column of counts
 _MAX_ICC_ITEMS = 10**12  # past which floating point blurs its intervals
 _MAX_PARTS = 10_000  # variables times groups times raters beside a reference
 _MAX_GRID_LABELS = 1_000  # where every pair of labels takes time or room
-_MAX_REPORTED_LABELS = 12  # where the report shows the matrix, or each measured value
+_MAX_REPORTED_LABELS = 12  # where the report shows the matrix
 _MAX_PAIRED_RATERS = 12  # where every pair of raters is shown
 
 _NO_ITEMS = "no item has two ratings"
@@ -900,6 +900,7 @@ _Label = Any  # anything hashable
 _PLAIN_TYPES = (float, int, type(None))  # which, like str, need no unwrapping
 
 _BLANK = "(blank)"  # as Excel's pivot tables show a blank cell
+_MOST_GRADES = 12  # a scale from 0 to 10 fits; more numbers than this may be measurements
 _GAP_ADVICE = "skip it with --missing (in a sequence, make it None)"
 
 _DECIMAL = re.compile(r"[+-]?([0-9]+|[0-9]*[.,][0-9]+)")
@@ -2436,12 +2437,12 @@ def _uneven_notice(order: list[_Label], weighting: _Weighting) -> Iterator[str]:
 
 
 def _are_measurements(labels: Collection[_Label]) -> bool:
-    """Whether there are more than 12 labels, which are all numbers, and some with a fraction.
+    """Whether the labels are all numbers, too many for grades, and some with a fraction.
 
     >>> _are_measurements([n / 2 for n in range(13)]), _are_measurements(range(13))
     (True, False)
     """
-    many_numbers = len(labels) > 12 and not _valueless(labels)
+    many_numbers = len(labels) > _MOST_GRADES and not _valueless(labels)
     return many_numbers and any(value != value.to_integral_value() for value in map(_value, labels))
 
 
@@ -3183,11 +3184,14 @@ def _is_table_of_counts(rows: list[_Entry], header: _Entry | None) -> bool:
 
 
 def _is_one_row_per_rating(rows: list[_Entry]) -> bool:
-    """Whether items and raters both come up again and again, but seldom the same two together.
+    """Whether a file of an identifier and two ratings seems to hold an item, a rater and a label.
 
-    Real ratings can do that by chance, so it also takes nearly every item with every rater, or
-    two "raters" who hardly ever agree. Where some items were read twice it takes a full grid, but
-    for the sample's end, and "raters" who often differ.
+    It believes that items and raters both come up again and again, but seldom the same two
+    together. Either column of "ratings" may be the one that pairs with the identifier.
+
+    Real ratings under repeated identifiers can do that by chance, so it takes one more sign: most
+    items have every rater, or the two "raters" hardly ever agree. Where some pairs do come twice,
+    as second readings do, it takes both a full grid and "raters" who often differ.
 
     >>> _is_one_row_per_rating([_Entry(0, item, (rater, "1")) for item in "123" for rater in "12"])
     True
@@ -3196,12 +3200,18 @@ def _is_one_row_per_rating(rows: list[_Entry]) -> bool:
     agree = sum(len(set(row.ratings)) == 1 for row in rows)
     for column in zip(*(row.ratings for row in rows)):
         sizes = len(set(identifiers)), len(set(column))
-        recur = len(rows) >= 6 and max(sizes) <= 0.6 * len(rows)
+        enough = len(rows) >= 6  # three items by two raters
+        recur = enough and max(sizes) <= 0.6 * len(rows)  # 0.5 if each has two rows; allow for gaps
         pairs, grid = len(set(zip(identifiers, column))), math.prod(sizes)
         if pairs == len(rows):
-            crossed = pairs >= 0.8 * grid or agree < 0.25 * len(rows)
+            mostly_full = pairs >= 0.8 * grid  # a study may lack a fifth of its ratings
+            hardly_agree = agree < 0.25 * len(rows)  # less than chance gives on four labels
+            crossed = mostly_full or hardly_agree
         else:
-            crossed = pairs >= max(0.98 * grid, len(rows) / 2) and agree <= 0.6 * len(rows)
+            full = pairs >= 0.98 * grid  # the sample may end within an item
+            twice_at_most = pairs >= len(rows) / 2  # on average
+            often_differ = agree <= 0.6 * len(rows)  # chance gives 0.5 on two labels, raters more
+            crossed = full and twice_at_most and often_differ
         if recur and crossed:
             return True
     return False
