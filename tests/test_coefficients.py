@@ -3,6 +3,8 @@
 import json
 import math
 import pickle
+from collections import Counter
+from fractions import Fraction
 
 from kappa import agreement, agreement_from_table, read_agreement
 from tests.support import OBSERVERS, STUDY, Case, figures, run
@@ -40,6 +42,27 @@ class Coefficients(Case):
         never = agreement([0, 0, 1, 1], [1, 1, 0, 0], coefficient="alpha")
         for estimate in (never.overall, never.by_category[0]):
             self.assert_close(figures(estimate), (-0.75, 0, 3 / 7))
+
+    def test_alphas_standard_error_with_gaps_is_how_far_each_item_pulls_it(self):
+        rows = [line.split(",")[1:] for line in OBSERVERS.read_text().splitlines()[1:]]
+        items = [item for row in rows if len(item := list(filter(None, row))) > 1]
+
+        def large_sample_alpha(weights):
+            uses, disputed = Counter(), 0
+            for item, weight in zip(items, weights):
+                for label in item:
+                    uses[label] += weight
+                    disputed += weight * (len(item) - item.count(label)) / (len(item) - 1)
+            total = sum(uses.values())
+            return 1 - disputed * total / (total**2 - sum(n**2 for n in uses.values()))
+
+        n, nudge = len(items), Fraction(1, 10**15)
+        nudged = [[Fraction(1) + nudge * (i == j) for j in range(n)] for i in range(n)]
+        alpha = large_sample_alpha([Fraction(1)] * n)
+        squares = sum(((large_sample_alpha(each) - alpha) / nudge) ** 2 for each in nudged)
+        se = read_agreement(OBSERVERS, raters="A,B,C,D", coefficient="alpha").overall.se
+        self.assertAlmostEqual(se, math.sqrt(squares * n / (n - 1)), 12)
+        self.assertAlmostEqual(se, 0.145574, delta=1e-4)  # irrCAC's, whose correction differs
 
     def test_alphas_chance_is_never_below_zero(self):
         for raters in range(2, 30):
@@ -140,6 +163,11 @@ class Pairs(Case):
     def test_raters_who_never_meet_are_no_pair(self):
         result = agreement([1, None], [2, 1], [None, 1])
         self.assertEqual(list(result.by_pair), [("rater 1", "rater 2"), ("rater 2", "rater 3")])
+
+    def test_a_pair_does_not_inherit_the_studys_notices(self):
+        result = agreement([*"yn?"], [*"yn?"], [*"nn?"])
+        self.assert_notices(result, r"counted '\?'")
+        self.assert_notices(result.by_pair["rater 1", "rater 2"])
 
     def test_json_has_cohens_kappa_for_two_raters_whatever_the_coefficient(self):
         for coefficient in ("cohen", *POOLED):

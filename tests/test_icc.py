@@ -55,6 +55,17 @@ class Values(IccCase):
         with self.refuses("between 0 and 1"):
             of_items(ITEMS, 95)
 
+    def test_eight_raters(self):
+        items = [
+            [3, 5, 4, 8, 2, 6, 7, 4],
+            [6, 7, 5, 9, 4, 9, 8, 7],
+            [2, 4, 4, 7, 1, 5, 7, 2],
+            [8, 9, 7, 12, 6, 9, 11, 8],
+            [5, 8, 6, 9, 5, 8, 10, 5],
+        ]
+        pingouins = [0.459051215483, 0.142706847118, 0.884853813963]  # version 0.7, unrounded
+        self.assert_close(of_items(items)[1], pingouins, 1e-11)
+
     def test_only_the_spacing_counts(self):
         for spelled in ("1000000000.{:03}", "-{}e-300", "{}e400"):
             self.assert_psychs(of_items([map(spelled.format, item) for item in ITEMS]))

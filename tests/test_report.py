@@ -2,6 +2,7 @@
 
 import html
 import re
+from unittest import mock
 
 from kappa import agreement, agreement_from_table, read_agreement
 from tests.support import STUDY, STUDY_TABLE, Case, run
@@ -39,8 +40,10 @@ class Report(Case):
             (-4, "slight"),
             (204, "slight"),
             (206, "fair"),
-            (400, "fair"),
-            (600, "moderate"),
+            (404, "fair"),
+            (406, "moderate"),
+            (604, "moderate"),
+            (606, "substantial"),
             (804, "substantial"),
             (806, "almost perfect"),
         ]:
@@ -72,6 +75,11 @@ class Report(Case):
             )
         twelve = [*range(12)] * 5
         self.assertTrue(agreement(twelve, twelve, weights="interval").overall.small_counts)
+
+    def test_a_limit_of_the_display_does_not_decide_what_measurements_are(self):
+        ratings = [*range(13)] * 4
+        with mock.patch("kappa._MAX_REPORTED_LABELS", 20):
+            self.assertFalse(agreement(ratings, ratings, weights="interval").overall.small_counts)
 
     def test_measurements_have_lins_coefficient_and_no_band(self):
         for labels, coefficient, shown in [
