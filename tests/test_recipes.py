@@ -83,6 +83,15 @@ class Recipes(InAFolder):
         self.follow("JSON Lines")
         self.assert_wrote([["id", "a", "model.score"], ["007", "01", "0.3"], ["7", "1", ""]])
 
+    def test_recipe_for_codes_applied(self):
+        codes = "01,Ann,cost\n01,Ann,cost\n01,Bob,cost\n1,Ann,cost\n1,Ann,time\nNA,Bob,time\n"
+        self.file("id,rater,code\n" + codes, "codes.csv")
+        self.file("id\n01\n1\nuncoded\n", "units.csv")
+        self.follow("A row for each code")
+        (command,) = re.findall("`(study.csv --long.*?)`", README)
+        cost, time = json.loads(run(*shlex.split(command), "--json")[1])
+        self.assertEqual([cost["matrix"], time["matrix"]], [[[2, 0], [1, 1]], [[2, 1], [1, 0]]])
+
     def test_recipe_for_raters_in_rows(self):
         with OBSERVERS.open(newline="") as file:
             self.file("".join(", ".join(row) + "\n" for row in zip(*csv.reader(file))), "study.csv")
@@ -107,7 +116,7 @@ class Recipes(InAFolder):
         self.file("id,yes,no\n1,2,\n2,2,1\n3,0,4\n", "study.csv")
         self.assertAlmostEqual(self.follow("Counts per").kappa, (7 / 9 - 41 / 81) / (1 - 41 / 81))
         # Two raters, who cannot be told apart: 3/4 agree, and the share of yes is 3/8.
-        self.file("id,yes,no\n1,2,0\n2,1,1\n3,0,2\n4,0,2\n", "study.csv")
+        self.file("id,yes,no\n1,2.0,0\n2,1.0,1\n3,,2\n4,0.0,2\n", "study.csv")
         self.assertAlmostEqual(self.follow("Counts per").kappa, 7 / 15)
 
 
@@ -176,11 +185,11 @@ class WithoutPandas(InAFolder):
         long = rows("{i},Ann,{a},{a},{a}\n{i},Bob,{b},{b},{b}\n", pairs)
         sized = long.replace("low\n", "1.5\n").replace("high\n", "7\n")
         self.file("id,rater,topic,tone,size\n" + sized, "ratings.csv")
-        self.file("id,topic\n" + rows("{i},{a}\n", pairs), "ann.csv")
-        self.file("id,topic\n" + rows("{i},{b}\n", pairs), "bob.csv")
+        self.file("id,topic,tone\n" + rows("{i},{a},{a}\n", pairs), "ann.csv")
+        self.file("id,topic,tone\n" + rows("{i},{b},{b}\n", pairs), "bob.csv")
         self.file("Ann,Bob,count\nlow,low,1\nlow,high,1\nhigh,high,2\n", "table.csv")
         commands = re.findall(r"(?m)^\|.*\| `(\w+\.csv .*)` \|$", README)
-        self.assertEqual(len(commands), 11)
+        self.assertEqual(len(commands), 12)
         for command in commands:
             printed = json.loads(run(*shlex.split(command), "--json")[1])
             if "--icc" in command:  # in steps, the mean squares are 11/24, 1/8 and 1/8
