@@ -4794,7 +4794,12 @@ class _Gathering:
     def needless(self, names: list[str]) -> list[str]:
         """Return the `names` of ITEM columns that the items are better matched without: any one of
         them, or all but one. In id,tone,topic, that is tone if the raters dispute it.
+
+        That takes an item with a lone rating. Without one, the raters may have been dealt out on
+        purpose, so that each saw one part of each text.
         """
+        if len(names) < 2 or all(len(given) > 1 for _, given in self.items.values()):
+            return []
         columns = range(-len(names), 0)  # from the end, since a group's cells come first
         for kept in chain(combinations(columns, len(names) - 1), combinations(columns, 1)):
             if self.matches_more_by(kept):
@@ -4811,7 +4816,7 @@ class _Gathering:
             ", ".join(item) for item, (_, given) in self.items.items() if len(given) < len(raters)
         ]
         names = (options.choices or [])[: -1 if joined else -2]
-        needless = self.needless(names) if incomplete and len(names) > 1 else []
+        needless = self.needless(names)
         notices = [
             *notices,
             *_needless_columns_notice(needless, options.shape, _SHAPES[options.shape]),

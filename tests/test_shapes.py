@@ -274,6 +274,11 @@ class AVariableAmongTheIdentifiers(FileCase):
             for notices in self.both_shapes("paper,study,topic", first, first[1:]):
                 self.assertRegex(notices, "^kappa.py: skipped 1 item .*\n$")
 
+    def test_raters_may_each_see_one_part_of_each_text(self):
+        parts = {"A": 1, "B": 1, "C": 2, "D": 2}
+        content = lines(*((i, parts[who], who, "yn"[i]) for i in (0, 1) for who in parts))
+        self.assertNotIn("--each", str(self.read(content, long="1,2,3,4").notices))
+
 
 class EveryShape(FileCase):
     def summary(self, result):
