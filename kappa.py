@@ -3289,9 +3289,13 @@ _Cells = list[str]  # a column's
 
 
 class _Counted(NamedTuple):
-    """A column that seems to say how many items each row stands for."""
+    """A column that seems to say how many items each row stands for.
 
-    signs: tuple[bool, bool]  # whether it has such a name, and is larger where raters agree
+    Its `signs`, with the weightiest first: it has such a name; it goes past 1, unlike a mark for
+    agreement; it is larger where raters agree; it does not only rise, like an index or a sum.
+    """
+
+    signs: tuple[bool, ...]
     top: list[str]  # the header, if there is one
     raters: Sequence[int]
     column: int
@@ -3327,21 +3331,32 @@ def _fill_a_square(raters: list[_Cells], groups: list[_Cells]) -> bool:
     return len(labels) > 1 and 4 * len(raters[0]) >= 3 * cells  # too many for a float
 
 
-def _larger_on_agreement(raters: list[_Cells], groups: list[_Cells], counts: list[Any]) -> bool:
+def _diagonal(raters: list[_Cells], groups: list[_Cells]) -> list[bool]:
+    """Return whether each row is an agreement, if the rows could be a table's, and else nothing.
+
+    A table has some disagreement, and an agreement on most of each group's labels. Measurements,
+    whose combinations do not repeat either, seldom have that.
+
+    >>> _diagonal(["112", "122"], []), _diagonal(["112", "123"], [])
+    ([True, False, True], [])
+    """
+    agrees = [len(set(row)) == 1 for row in zip(*raters)]
+    labels = {cell for rater in raters for cell in zip(rater, *groups)}
+    return agrees if len(labels) / 2 < sum(agrees) < len(agrees) else []
+
+
+def _larger_on_agreement(counts: list[Any], diagonal: list[bool]) -> bool:
     """Whether numbers are clearly larger where the raters agree, as a table's counts are.
 
     That takes over twice the mean of the other rows, and over 2, so that grades from 0 to 2 never
-    are. And most of each group's labels must be agreed on, as they seldom are among measurements.
+    are.
 
-    >>> [_larger_on_agreement(["112", "122"], [], counts) for counts in ([9, 2, 7], [9, 6, 7])]
+    >>> [_larger_on_agreement(counts, [True, False, True]) for counts in ([9, 2, 7], [9, 6, 7])]
     [True, False]
     """
-    agreed = [count for count, *row in zip(counts, *raters) if len(set(row)) == 1]
-    others = len(counts) - len(agreed)
-    diagonal = {cell for rater in raters for cell in zip(rater, *groups)}
-    if not others or 2 * len(agreed) <= len(diagonal):
-        return False
-    return bool(sum(agreed) / len(agreed) > 2 * max((sum(counts) - sum(agreed)) / others, 1))
+    agreed = list(compress(counts, diagonal))
+    others = (sum(counts) - sum(agreed)) / (len(counts) - len(agreed))
+    return bool(agreed and sum(agreed) / len(agreed) > 2 * max(others, 1))
 
 
 def _are_counts(numbers: list[Any]) -> bool:
@@ -3381,22 +3396,21 @@ def _columns_of_counts(
     named = [index for index, name in enumerate(names) if name in _COUNT_NAMES]
     is_table = _are_cells([*ratings, *strata])
     is_square = is_table and square_is_a_sign and _fill_a_square(ratings, strata)
-    for index in sorted({*named, *(spare if is_table else [])}):
-        counts = list(map(_count, column(index)))
+    diagonal = _diagonal(ratings, strata) if is_table else []
+    for index in sorted({*named, *(spare if is_square or diagonal else [])}):
+        counts: list[Any] = list(map(_count, column(index)))
         if None in counts:
             continue
-        beside_table = is_table and index in spare and _are_counts(counts)
-        larger = beside_table and _larger_on_agreement(ratings, strata, counts)
+        beside_table = index in spare and _are_counts(counts)
+        larger = beside_table and _larger_on_agreement(counts, diagonal)
         by_name, sides = False, raters
         if index in named:
-            sides = [
-                i for i, name in enumerate(names) if name not in (names[index], *_BESIDE_A_TABLE)
-            ]
+            no_sides = names[index], *_BESIDE_A_TABLE
+            sides = [i for i, name in enumerate(names) if name not in no_sides]
             by_name = _are_cells(list(map(column, sides)))
         if larger or by_name or (beside_table and is_square):
-            yield _Counted(
-                (index in named, larger), top, sides if index in raters else raters, index
-            )
+            signs = index in named, max(counts) > 1, larger, counts != sorted(counts)
+            yield _Counted(signs, top, sides if index in raters else raters, index)
 
 
 def _flags_for_counts(top: list[str], raters: Sequence[int], count: int) -> str:
@@ -3418,8 +3432,8 @@ def _flags_for_counts(top: list[str], raters: Sequence[int], count: int) -> str:
 def _counts_in_file_notice(
     head: _Head, chosen: Sequence[int], groups: Sequence[int]
 ) -> Iterator[str]:
-    """Say if a file's column seems to count the items. Of several, advise the named one, or else
-    the leftmost, since running sums and shares stand to the right of their counts.
+    """Say if a file's column seems to count the items. Of several with the same signs, advise
+    the leftmost, since shares stand to the right of their counts.
 
     Of three columns, the first two may be the raters. But items and their raters fill a square
     too, and those are seldom called alike, except by number.
@@ -3442,17 +3456,20 @@ def _counts_in_file_notice(
 def _counts_in_frame_notice(frame: Any, names: list[Any], given: _Counts) -> Iterator[str]:
     """Say if a DataFrame's column seems to count the items: the last one, or one with such a name.
 
-    Every column was chosen as a rater's, so a square that happens to be full is no sign.
+    Every column was chosen as a rater's, so a square that happens to be full is no sign. Nor is
+    the name N, above nothing but the other raters' labels.
     """
-    if frame is None or len(names) < 3 or len(given) < len(frame):  # a table repeats no row
+    if frame is None or len(given) < len(frame):  # a table repeats no row
         return
-    rows = [ratings for _, ratings in islice(given, _MAX_GRID_LABELS)]
-    table = [list(map(str, row)) for row in [names, *rows]]
+    rows = [list(map(str, ratings)) for _, ratings in islice(given, _MAX_GRID_LABELS)]
+    table = [list(map(str, names)), *rows]
     for found in _columns_of_counts(table, True, range(len(names) - 1), square_is_a_sign=False):
-        yield (
-            f"scored {_quoted(names[found.column])} like any other rater, but it seems to say how "
-            "many items a row stands for; if so, take it out, and give it to agreement as counts="
-        )
+        name, own = names[found.column], set(_column(rows, found.column))
+        if name != "N" or own.difference(*(_column(rows, rater) for rater in found.raters)):
+            yield (
+                f"scored {_quoted(name)} like any other rater, but it seems to say how many items "
+                "a row stands for; if so, take it out, and give the counts to agreement as counts="
+            )
 
 
 # --- Many parts ---

@@ -6,6 +6,7 @@ import re
 import shlex
 from collections import Counter
 from itertools import permutations, product
+from unittest import mock
 
 from kappa import agreement
 from tests.support import STUDY_SCALE, STUDY_TABLE, FileCase, lines, rows, run
@@ -300,6 +301,19 @@ class WithoutTheFlag(FileCase):
         cells = [(*cell, 2 * cell[2], so_far) for cell, so_far in zip(CELLS, [20, 25, 35, 50])]
         content = lines(("a", "b", "Frequency", "Percent", "Cumulative"), *cells)
         self.assertEqual(self.advice(content, columns="a,b"), ["--columns a,b --counts Frequency"])
+
+    def test_nor_is_an_index_or_a_mark_for_agreement(self):
+        cells = [
+            (i, a, b, int(a == b), n) for i, (a, b, _), n in zip([0, 1, 2, 4], CELLS, [6, 3, 5, 6])
+        ]
+        content = lines(("", "a", "b", "agree", "cases"), *cells)
+        self.assertEqual(self.advice(content, columns="a,b"), ["--columns a,b --counts cases"])
+
+    def test_the_columns_beside_measurements_are_not_read_for_each_variable(self):
+        content = lines(("a", "b", "age"), (5, 5, 90), (5, 6, 3), (7, 6, 4), (7, 8, 9))
+        with mock.patch("kappa._count") as count:
+            self.read(content, columns="a,b")
+        count.assert_not_called()
 
     def test_raters_may_be_called_by_number(self):
         for name in ("count", "len"):

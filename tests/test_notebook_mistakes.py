@@ -56,6 +56,8 @@ class ColumnOfCounts(Case):
         sides = {"a": [1, 1, 2, 2], "b": [1, 2, 1, 2]}
         for name, columns, expected in [
             ("Count", {"Count": [2, 5, 5, 2], **sides}, -3 / 7),
+            ("N", {**sides, "N": [2, 5, 5, 2]}, -3 / 7),
+            ("n", {**sides, "n": [2, 1, 1, 2]}, 1 / 3),
             ("len", {**sides, "len": [20, 2, 2, 20]}, 9 / 11),
             (0, {**sides, 0: [20.0, 2.0, 2.0, 20.0]}, 9 / 11),
         ]:
@@ -68,7 +70,9 @@ class ColumnOfCounts(Case):
 
     def test_a_rater_may_be_called_n(self):
         items = [(1, 1, 1), (1, 2, 2), (2, 1, 1), (2, 2, 2)]
-        self.assert_notices(agreement(pd.DataFrame(items * 2, columns=[*"LMN"])))
+        self.assert_notices(agreement(pd.DataFrame(items, columns=[*"LMN"])))
+        self.assert_notices(agreement(pd.DataFrame([*items, (2, 2, 3)] * 2, columns=[*"lmn"])))
+        self.assert_notices(agreement(pd.DataFrame(items * 2, columns=[*"lmn"])))
         self.assert_notices(agreement(pd.DataFrame(items, columns=[*"ABC"])))
 
 
