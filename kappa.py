@@ -2932,9 +2932,11 @@ def _totals_notice(grid: _Grid, last_label: _Label) -> Iterator[str]:
     """Yield a notice if a table's last row and column seem to be totals, since they add up.
 
     Under a name like All they may be more, since pandas counts the items with a gap there too.
+    But of only two labels, "total" in small letters is likelier a grade, beside "partial".
     """
-    named = _is_called_total(last_label)
-    if (named or min(len(grid), len(grid[0])) >= 3) and _has_totals(grid, or_more=named):
+    large = min(len(grid), len(grid[0])) >= 3
+    named = _is_called_total(last_label) and (large or str(last_label).istitle())
+    if (named or large) and _has_totals(grid, or_more=named):
         yield (
             "the table's last row and column look like totals, but are scored as a label; "
             "if they are totals, drop them"
@@ -2963,8 +2965,8 @@ def _named_totals(counts: _Counts) -> list[_Label]:
     """Return the labels with a total's name, if their rows come close to what they would sum up.
 
     "yes, Total" would sum up the cells that begin with yes. People mistype and round, so half of
-    such rows will do, each within a fifth. "Total, Total" counts only where it stands alone, since
-    a grade that half of the items get comes as close.
+    such rows will do, each within a tenth. A grand total, such as "Total, Total" or "Total, cases",
+    counts only where it stands alone, since a grade that half of the items get comes as close.
 
     >>> cells = {("y", "y"): 20, ("y", "n"): 5, ("y", "Total"): 26}
     >>> _named_totals({(_TWO_RATERS, cell): n for cell, n in cells.items()})
@@ -2973,13 +2975,14 @@ def _named_totals(counts: _Counts) -> list[_Label]:
     names = set(filter(_is_called_total, _labels_in(counts)))
     rows = [(ratings, count) for (_, ratings), count in counts.items()]
     cells = [(ratings, count) for ratings, count in rows if names.isdisjoint(ratings)]
+    labels = {label for ratings, _ in cells for label in ratings}
     totals = [(ratings, count) for ratings, count in rows if not names.isdisjoint(ratings)]
-    margins = [(ratings, count) for ratings, count in totals if not names.issuperset(ratings)]
+    margins = [(ratings, count) for ratings, count in totals if not labels.isdisjoint(ratings)]
     close = []
     for total, stated in (margins or totals)[:_TOTALS_TRIED]:
-        fixed = {(rater, label) for rater, label in enumerate(total) if label not in names}
+        fixed = {(rater, label) for rater, label in enumerate(total) if label in labels}
         summed = sum(count for cell, count in cells if fixed.issubset(enumerate(cell)))
-        close.append(5 * abs(stated - summed) <= max(stated, summed))
+        close.append(10 * abs(stated - summed) <= max(stated, summed))
     return sorted(names, key=str) if len(cells) > 1 and 2 * sum(close) >= len(close) else []
 
 

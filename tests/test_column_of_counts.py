@@ -137,12 +137,16 @@ class Totals(FileCase):
         _, *rest = with_totals(CELLS, "Total")
         for mistyped in (21, 2, 200):
             self.assert_named([("no", "no", mistyped), *rest], "Total")
-        for stated, *named in [(39,), (40, "Sum"), (62, "Sum"), (63,)]:
+        for stated, *named in [(44,), (45, "Sum"), (55, "Sum"), (56,)]:
             self.assert_named([*CELLS, ("Sum", "Sum", stated)], *named)
 
     def test_the_one_margin_of_a_rollup(self):
         margin = [("no", "All", 25), ("yes", "All", 25), ("All", "All", 50)]
         self.assert_named([*CELLS, *margin], "All")
+
+    def test_a_grand_total_may_have_anything_beside_its_name(self):
+        for beside in ("patients", ""):
+            self.assert_named([*CELLS, ("Total", beside, 50)], "Total")
 
     def test_subtotals_beside_a_total(self):
         sums = [("no", "Subtotal", 25), ("yes", "Subtotal", 25), ("Total", "Total", 50)]

@@ -106,6 +106,14 @@ class NumpyAndPandas(Case):
         grades = ["Partial", "Total", "Total"]
         self.assert_notices(agreement_from_table(crosstab(grades, grades)))
 
+    def test_margins_have_any_of_a_totals_names_but_two_grades_are_none(self):
+        for labels, grid, *notice in [
+            (["n", "y", "total"], [[20, 5, 26], [10, 15, 25], [30, 20, 51]], "like totals"),
+            (["y", "Sum"], [[20, 21], [20, 21]], "like totals"),
+            (["partial", "total"], [[4, 5], [6, 60]]),
+        ]:
+            self.assert_notices(agreement_from_table(pd.DataFrame(grid, labels, labels)), *notice)
+
     def test_every_kind_of_missing_value(self):
         for first in (
             pd.Series([1, 2, None], dtype="Int64"),
