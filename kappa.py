@@ -2709,38 +2709,38 @@ def _several_labels_notice(texts: list[str]) -> Iterator[str]:
         )
 
 
-def _largest_circle(uses: _Uses) -> set[str]:
-    """Return the most raters who are linked by shared labels, directly or through one another.
+def _circles(uses: _Uses) -> Iterator[set[str]]:
+    """Yield each set of raters who are linked by shared labels, directly or through one another.
 
-    >>> sorted(_largest_circle({"site": "N", "Ann": "ab", "Bob": "bc", "Cy": "c"}))
-    ['Ann', 'Bob', 'Cy']
+    >>> list(map(sorted, _circles({"site": "N", "Ann": "ab", "Bob": "bc", "Cy": "c"})))
+    [['site'], ['Ann', 'Bob', 'Cy']]
     """
     raters_with = defaultdict(list)
     for rater, own in uses.items():
         for label in own:
             raters_with[label].append(rater)
-    unvisited, circles = dict(uses), []
+    unvisited = dict(uses)
     for first in uses:
-        reached = [first]
-        for rater in reached:  # which grows meanwhile
-            for label in unvisited.pop(rater, ()):
-                reached += raters_with.pop(label, [])
-        circles.append(set(reached))
-    return max(circles, key=len)
+        if first in unvisited:
+            reached = [first]
+            for rater in reached:  # which grows meanwhile
+                for label in unvisited.pop(rater, ()):
+                    reached += raters_with.pop(label, [])
+            yield set(reached)
 
 
-def _cut_off(uses: _Uses, circle: set[str], counts: _Counts) -> list[str]:
-    """Return the raters who share items with a circle of others, but no label.
+def _cut_off(uses: _Uses, circles: list[set[str]], counts: _Counts) -> list[str]:
+    """Return the raters who share no label with anyone, or with the largest circle of others.
 
-    In a crowd, someone's only rating or two may be rare labels. And a team with items of its own
-    may well have labels of its own. Where each rater keeps to one label, a panel is only split.
+    But in a crowd, someone's only rating or two may be rare labels. A team with items of its own
+    may have labels of its own. And where each rater keeps to one label, a panel is only split.
     """
-    busy = [rater for rater in uses if rater not in circle and sum(uses[rater].values()) > 2]
-    teams = (who for who, _ in counts if not circle.isdisjoint(who))
-    beside = set(chain.from_iterable(teams)) if busy else set()
-    apart = [rater for rater in busy if rater in beside]
-    is_split = len(apart) > 1 and all(len(own) == 1 for own in uses.values())
-    return [] if is_split else apart
+    largest = max(circles, key=len)
+    suspects = {rater for circle in circles if len(circle) == 1 for rater in circle}
+    if len(circles) > 1 and any(len(own) > 1 for own in uses.values()):
+        suspects.update(*(who for who, _ in counts if not largest.isdisjoint(who)))
+    suspects -= largest
+    return [rater for rater in uses if rater in suspects and sum(uses[rater].values()) > 2]
 
 
 def _wrong_column_notice(uses: _Uses, counts: _Counts, from_file: bool) -> Iterator[str]:
@@ -2750,14 +2750,14 @@ def _wrong_column_notice(uses: _Uses, counts: _Counts, from_file: bool) -> Itera
     >>> any(_wrong_column_notice(uses, {}, from_file=True))
     True
     """
-    circle = _largest_circle(uses)
+    circles = list(_circles(uses))
     fewest, most = min(uses.values(), key=len), max(uses.values(), key=len)
     advice = _COLUMN_ADVICE
     if from_file:
         advice += " (see --raters, --long and --delimiter)"
-    if len(circle) == 1:
+    if len(circles) == len(uses):
         yield f"the raters share no label; {advice}"
-    elif apart := _cut_off(uses, circle, counts):
+    elif apart := _cut_off(uses, circles, counts):
         yield f"the other raters share no label with {_listing(apart)}; {advice}"
     elif len(most) == sum(most.values()) >= max(10, 2 * len(fewest)):
         yield f"one rater never repeats a label, as if those were identifiers; {advice}"

@@ -171,6 +171,8 @@ class Sequences(Case):
         self.assert_notices(agreement([*"yyn"], [*"ynn"], [*"ynn"], rare, rare), "rater lacks")
         english, spanish = [*"yyn", *[None] * 3], [*[None] * 3, *"sso"]
         self.assert_notices(agreement(english, english, spanish, spanish), "rater lacks")
+        result = agreement(english, english, spanish, [*[None] * 3, *"110"])
+        self.assert_notices(result, "rater lacks", "no label with 'rater 3', 'rater 4'")
 
     def test_a_notice_stays_short(self):
         labels = [f"{letter}{number}" for letter in "aA" for number in range(500)]
