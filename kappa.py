@@ -1083,13 +1083,16 @@ def _with_other_spellings(
 ) -> list[str]:
     """Return the listed labels and then, if the weights go by value, other spellings of those.
 
+    1,000 is no spelling of a listed 1, since it may be a thousand.
+
     >>> _with_other_spellings(["0", "0.5"], ["0", "0,5", "7"], _weighting("interval"))
     ['0', '0.5', '0,5']
     """
     if not weighting.by_value:
         return listed
     values, others = set(_values(listed).values()), set(found).difference(listed)
-    return listed + sorted(label for label in others if _value(label) in values)
+    sure = [label for label in others if not _MAYBE_THOUSANDS.fullmatch(label)]
+    return listed + sorted(label for label in sure if _value(label) in values)
 
 
 def _count_non_numbers(labels: Iterable[_Label]) -> int:

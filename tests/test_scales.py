@@ -149,9 +149,9 @@ class OneValueInAFile(FileCase):
 
     def test_a_listed_spelling_stands_for_the_others(self):
         for labels in ("1,0.5,0", "1,0.5,0.50,0"):
-            result = self.read(self.CONTENT + "6;7;7\n", weights="interval", labels=labels)
+            result = self.read(self.CONTENT + "6;7;1,000\n", weights="interval", labels=labels)
             self.assertEqual((result.labels, result.exact_agreement), (["1", "0.5", "0"], 0.8))
-            self.assert_notices(result, "left out 1 item .*'7'$", "merged")
+            self.assert_notices(result, "left out 1 item .*'7', '1,000'$", "merged")
 
     def test_steps_positions_and_sequences_keep_them_apart(self):
         for weights in ("ordinal", "linear"):
