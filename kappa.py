@@ -2964,18 +2964,18 @@ def _exact_totals(counts: _Counts) -> list[_Label]:
     return []
 
 
-def _named_totals(counts: _Counts) -> list[_Label]:
-    """Return the labels with a total's name, if their rows come close to what they would sum up.
+def _sum_up_the_rest(names: Set[_Label], counts: _Counts) -> bool:
+    """Whether the rows that have these labels come close to what they would sum up.
 
     "yes, Total" would sum up the cells that begin with yes. People mistype and round, so half of
     such rows will do, each within a tenth. A grand total, such as "Total, Total" or "Total, cases",
     counts only where it stands alone, since a grade that half of the items get comes as close.
+    A name in one column alone, as in "Total, -", needs only as many items as the rest have.
 
     >>> cells = {("y", "y"): 20, ("y", "n"): 5, ("y", "Total"): 26}
-    >>> _named_totals({(_TWO_RATERS, cell): n for cell, n in cells.items()})
-    ['Total']
+    >>> _sum_up_the_rest({"Total"}, {(_TWO_RATERS, cell): n for cell, n in cells.items()})
+    True
     """
-    names = set(filter(_is_called_total, _labels_in(counts)))
     rows = [(ratings, count) for (_, ratings), count in counts.items()]
     cells = [(ratings, count) for ratings, count in rows if names.isdisjoint(ratings)]
     labels = {label for ratings, _ in cells for label in ratings}
@@ -2986,7 +2986,20 @@ def _named_totals(counts: _Counts) -> list[_Label]:
         fixed = {(rater, label) for rater, label in enumerate(total) if label in labels}
         summed = sum(count for cell, count in cells if fixed.issubset(enumerate(cell)))
         close.append(10 * abs(stated - summed) <= max(stated, summed))
-    return sorted(names, key=str) if len(cells) > 1 and 2 * sum(close) >= len(close) else []
+    columns = {column for row, _ in totals for column, label in enumerate(row) if label in names}
+    as_many = len(columns) == 1 and 2 * sum(count for _, count in cells) == sum(counts.values())
+    return len(cells) > 1 and (as_many or 2 * sum(close) >= len(close))
+
+
+def _named_totals(counts: _Counts) -> list[_Label]:
+    """Return the labels with a total's name that sum up the rest: all together, as Subtotal and
+    Total do, or else one alone, since another may be a diagnosis such as ALL.
+    """
+    names = sorted(filter(_is_called_total, _labels_in(counts)), key=str)
+    for tried in [names, *([name] for name in names)]:
+        if tried and _sum_up_the_rest(set(tried), counts):
+            return tried
+    return []
 
 
 def _total_cells_notice(counts: _Counts) -> Iterator[str]:

@@ -148,6 +148,19 @@ class Totals(FileCase):
         for beside in ("patients", ""):
             self.assert_named([*CELLS, ("Total", beside, 50)], "Total")
 
+    def test_even_a_label_or_a_gap(self):
+        self.assert_named([*CELLS, ("Total", "no", 50)], "Total")
+        self.assert_named([*CELLS, ("no", "", 2), ("Total", "", 52)], "Total")
+        self.assert_named([*CELLS, ("Total", "agree", 35), ("Total", "disagree", 15)], "Total")
+
+    def test_but_a_grade_that_both_raters_give_may_have_as_many_by_chance(self):
+        self.assert_named([*CELLS, ("no", "total", 2), ("total", "total", 48)])
+        self.assert_named([*CELLS, ("total", "no", 49)])
+
+    def test_a_diagnosis_with_a_totals_name_hides_no_total(self):
+        cells = [(*two, n) for two, n in zip(product(["ALL", "AML"], repeat=2), [20, 5, 10, 15])]
+        self.assert_named([*cells, ("Total", "Total", 50)], "Total")
+
     def test_subtotals_beside_a_total(self):
         sums = [("no", "Subtotal", 25), ("yes", "Subtotal", 25), ("Total", "Total", 50)]
         result = self.read(lines(*CELLS, *sums), **BY_NUMBER)
