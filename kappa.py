@@ -3310,8 +3310,9 @@ _Cells = list[str]  # a column's
 class _Counted(NamedTuple):
     """A column that seems to say how many items each row stands for.
 
-    Its `signs`, with the weightiest first: it has such a name; it goes past 1, unlike a mark for
-    agreement; it is larger where raters agree; it does not only rise, like an index or a sum.
+    Its `signs`, with the weightiest first: it has such a name; it is no mere code for a label or
+    for agreement; it goes past 1; it is larger where raters agree; it does not only rise, like an
+    index or a sum.
     """
 
     signs: tuple[bool, ...]
@@ -3388,6 +3389,15 @@ def _are_counts(numbers: list[Any]) -> bool:
     return different > 1 and not len(numbers) == different == max(numbers) - min(numbers) + 1
 
 
+def _is_a_code(numbers: list[Any], columns: Iterable[Sequence[object]]) -> bool:
+    """Whether numbers only say again what one of some columns says.
+
+    >>> _is_a_code([1, 1, 2], ["yyn"]), _is_a_code([9, 1, 2], ["yyn"])
+    (True, False)
+    """
+    return any(len(set(zip(column, numbers))) == len(set(column)) for column in columns if column)
+
+
 def _columns_of_counts(
     table: list[list[str]],
     has_header: bool,
@@ -3428,7 +3438,8 @@ def _columns_of_counts(
             sides = [i for i, name in enumerate(names) if name not in no_sides]
             by_name = _are_cells(list(map(column, sides)))
         if larger or by_name or (beside_table and is_square):
-            signs = index in named, max(counts) > 1, larger, counts != sorted(counts)
+            own = not _is_a_code(counts, [*ratings, diagonal])
+            signs = index in named, own, max(counts) > 1, larger, counts != sorted(counts)
             yield _Counted(signs, top, sides if index in raters else raters, index)
 
 

@@ -326,6 +326,16 @@ class WithoutTheFlag(FileCase):
         content = lines(("", "a", "b", "agree", "cases"), *cells)
         self.assertEqual(self.advice(content, columns="a,b"), ["--columns a,b --counts cases"])
 
+    def test_nor_a_code_for_a_label_or_for_agreement(self):
+        for codes in ([1, 1, 2, 2], [1, 2, 1, 2], [100, 0, 0, 100]):
+            cells = [(a, b, code, n) for (a, b, _), code, n in zip(CELLS, codes, [3, 4, 6, 9])]
+            content = lines(("a", "b", "code", "cases"), *cells)
+            self.assertEqual(self.advice(content, columns="a,b"), ["--columns a,b --counts cases"])
+
+    def test_though_counts_may_happen_to_go_by_agreement_alone(self):
+        content = lines(*((a, b, int(a == b), 20 if a == b else 5) for a, b, _ in CELLS))
+        self.assertEqual(self.advice(content, columns="1,2"), ["--columns 1,2 --counts 4"])
+
     def test_the_columns_beside_measurements_are_not_read_for_each_variable(self):
         content = lines(("a", "b", "age"), (5, 5, 90), (5, 6, 3), (7, 6, 4), (7, 8, 9))
         with mock.patch("kappa._count") as count:
