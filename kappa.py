@@ -4828,7 +4828,11 @@ class _Gathering:
         return False
 
     def matches_more_by(self, columns: Sequence[int]) -> bool:
-        """Whether some ITEM columns alone tell each rater's items apart, and match more of them."""
+        """Whether some ITEM columns alone tell each rater's items apart, and match more of them.
+
+        But raters may be dealt out on purpose, as two to each text's first draft and two others to
+        its second. Then most items have several ratings, yet none has nearly all of its text's.
+        """
         key_of = itemgetter(*columns)
         raters_of: dict[object, set[str]] = defaultdict(set)
         for item, (_, given) in self.items.items():
@@ -4836,16 +4840,16 @@ class _Gathering:
             if not raters.isdisjoint(given):
                 return False
             raters.update(given)
-        return len(raters_of) < len(self.items)
+        sizes = [len(given) for _, given in self.items.values()]
+        mostly_matched = sizes.count(1) < len(sizes) / 2
+        dealt_out = mostly_matched and max(sizes) < 0.75 * max(map(len, raters_of.values()))
+        return len(raters_of) < len(self.items) and not dealt_out
 
     def needless(self, names: list[str]) -> list[str]:
         """Return the `names` of ITEM columns that the items are better matched without: any one of
         them, or all but one. In id,tone,topic, that is tone if the raters dispute it.
-
-        That takes an item with a lone rating. Without one, the raters may have been dealt out on
-        purpose, so that each saw one part of each text.
         """
-        if len(names) < 2 or all(len(given) > 1 for _, given in self.items.values()):
+        if len(names) < 2:
             return []
         columns = range(-len(names), 0)  # from the end, since a group's cells come first
         for kept in chain(combinations(columns, len(names) - 1), combinations(columns, 1)):
@@ -4863,7 +4867,7 @@ class _Gathering:
             ", ".join(item) for item, (_, given) in self.items.items() if len(given) < len(raters)
         ]
         names = (options.choices or [])[: -1 if joined else -2]
-        needless = self.needless(names)
+        needless = self.needless(names) if incomplete else []
         notices = [
             *notices,
             *_needless_columns_notice(needless, options.shape, _SHAPES[options.shape]),

@@ -277,7 +277,14 @@ class AVariableAmongTheIdentifiers(FileCase):
     def test_raters_may_each_see_one_part_of_each_text(self):
         parts = {"A": 1, "B": 1, "C": 2, "D": 2}
         content = lines(*((i, parts[who], who, "yn"[i]) for i in (0, 1) for who in parts))
-        self.assertNotIn("--each", str(self.read(content, long="1,2,3,4").notices))
+        for gap in ("", "2,1,A,y\n", "2,1,A,y\n2,2,C,y\n2,2,D,n\n"):
+            self.assertNotIn("--each", str(self.read(content + gap, long="1,2,3,4").notices))
+
+    def test_but_a_variable_splits_them_unevenly(self):
+        for tones in (["aaaa", "aabb"], ["aaab", "aabb"], ["abcc", "abcd"]):
+            ratings = [(i, *given, "yn"[i]) for i in (0, 1) for given in zip(tones[i], "ABCD")]
+            with self.subTest(tones):
+                self.assertIn("--each", str(self.read(lines(*ratings), long="1,2,3,4").notices))
 
 
 class EveryShape(FileCase):
