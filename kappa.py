@@ -2964,42 +2964,49 @@ def _exact_totals(counts: _Counts) -> list[_Label]:
     return []
 
 
-def _sum_up_the_rest(names: Set[_Label], counts: _Counts) -> bool:
-    """Whether the rows that have these labels come close to what they would sum up.
+def _misses_as_totals(names: Set[_Label], counts: _Counts) -> list[float]:
+    """Return by what share each row with these labels misses what it would sum up, as a total.
 
-    "yes, Total" would sum up the cells that begin with yes. People mistype and round, so half of
-    such rows will do, each within a tenth. A grand total, such as "Total, Total" or "Total, cases",
-    counts only where it stands alone, since a grade that half of the items get comes as close.
-    A name in one column alone, as in "Total, -", needs only as many items as the rest have.
+    "yes, Total" would sum up the cells that begin with yes. A grand total, such as "Total, Total"
+    or "Total, cases", is tried only where it stands alone, since a grade that half of the items get
+    comes as close. A name in one column alone, as in "Total, -", may sum up all the rest instead.
 
-    >>> cells = {("y", "y"): 20, ("y", "n"): 5, ("y", "Total"): 26}
-    >>> _sum_up_the_rest({"Total"}, {(_TWO_RATERS, cell): n for cell, n in cells.items()})
-    True
+    >>> cells = {("y", "y"): 20, ("y", "n"): 4, ("y", "Total"): 25}
+    >>> _misses_as_totals({"Total"}, {(_TWO_RATERS, cell): n for cell, n in cells.items()})
+    [0.04]
     """
-    rows = [(ratings, count) for (_, ratings), count in counts.items()]
+    rows = [(ratings, count) for (_, ratings), count in counts.items() if count]
     cells = [(ratings, count) for ratings, count in rows if names.isdisjoint(ratings)]
-    labels = {label for ratings, _ in cells for label in ratings}
     totals = [(ratings, count) for ratings, count in rows if not names.isdisjoint(ratings)]
+    if len(cells) < 2:
+        return []
+    columns = {column for row, _ in totals for column, label in enumerate(row) if label in names}
+    if len(columns) == 1 and 2 * sum(count for _, count in cells) == sum(counts.values()):
+        return [0]
+    labels = {label for ratings, _ in cells for label in ratings}
     margins = [(ratings, count) for ratings, count in totals if not labels.isdisjoint(ratings)]
-    close = []
+    misses = []
     for total, stated in (margins or totals)[:_TOTALS_TRIED]:
         fixed = {(rater, label) for rater, label in enumerate(total) if label in labels}
         summed = sum(count for cell, count in cells if fixed.issubset(enumerate(cell)))
-        close.append(10 * abs(stated - summed) <= max(stated, summed))
-    columns = {column for row, _ in totals for column, label in enumerate(row) if label in names}
-    as_many = len(columns) == 1 and 2 * sum(count for _, count in cells) == sum(counts.values())
-    return len(cells) > 1 and (as_many or 2 * sum(close) >= len(close))
+        misses.append(abs(stated - summed) / max(stated, summed))
+    return misses
 
 
 def _named_totals(counts: _Counts) -> list[_Label]:
-    """Return the labels with a total's name that sum up the rest: all together, as Subtotal and
-    Total do, or else one alone, since another may be a diagnosis such as ALL.
+    """Return the labels with a total's name, if their rows come close to what they would sum up.
+
+    People mistype and round, so half of such rows will do, each within a tenth. The names are tried
+    together, like Subtotal and Total, and alone, since one may be a diagnosis such as ALL. The
+    closest fit wins.
     """
     names = sorted(filter(_is_called_total, _labels_in(counts)), key=str)
+    best, least_miss = [], math.inf
     for tried in [names, *([name] for name in names)]:
-        if tried and _sum_up_the_rest(set(tried), counts):
-            return tried
-    return []
+        misses = _misses_as_totals(set(tried), counts)
+        if 2 * sum(miss <= 0.1 for miss in misses) >= len(misses) > 0 and max(misses) < least_miss:
+            best, least_miss = tried, max(misses)
+    return best
 
 
 def _total_cells_notice(counts: _Counts) -> Iterator[str]:

@@ -158,8 +158,10 @@ class Totals(FileCase):
         self.assert_named([*CELLS, ("total", "no", 49)])
 
     def test_a_diagnosis_with_a_totals_name_hides_no_total(self):
-        cells = [(*two, n) for two, n in zip(product(["ALL", "AML"], repeat=2), [20, 5, 10, 15])]
-        self.assert_named([*cells, ("Total", "Total", 50)], "Total")
+        for counts in ([20, 5, 10, 15], [20, 11, 9, 10]):  # in the second, ALL comes close too
+            for name in ("ALL", "total"):
+                cells = [(*two, n) for two, n in zip(product([name, "AML"], repeat=2), counts)]
+                self.assert_named([*cells, ("Total", "Total", 50)], "Total")
 
     def test_subtotals_beside_a_total(self):
         sums = [("no", "Subtotal", 25), ("yes", "Subtotal", 25), ("Total", "Total", 50)]
