@@ -4838,7 +4838,8 @@ class _Gathering:
         """Whether some ITEM columns alone tell each rater's items apart, and match more of them.
 
         But raters may be dealt out on purpose, as two to each text's first draft and two others to
-        its second. Then most items have several ratings, yet none has nearly all of its text's.
+        its second. Then under a third of the items have a lone rating, and under a tenth have
+        nearly as many as the usual text. The few that do may be for training.
         """
         key_of = itemgetter(*columns)
         raters_of: dict[object, set[str]] = defaultdict(set)
@@ -4848,8 +4849,9 @@ class _Gathering:
                 return False
             raters.update(given)
         sizes = [len(given) for _, given in self.items.values()]
-        mostly_matched = sizes.count(1) < len(sizes) / 2
-        dealt_out = mostly_matched and max(sizes) < 0.75 * max(map(len, raters_of.values()))
+        usual = sorted(map(len, raters_of.values()))[len(raters_of) // 2]
+        nearly_whole = sum(size >= 0.8 * usual for size in sizes)
+        dealt_out = sizes.count(1) < len(sizes) / 3 and nearly_whole < len(sizes) / 10
         return len(raters_of) < len(self.items) and not dealt_out
 
     def needless(self, names: list[str]) -> list[str]:

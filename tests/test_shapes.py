@@ -274,17 +274,28 @@ class AVariableAmongTheIdentifiers(FileCase):
             for notices in self.both_shapes("paper,study,topic", first, first[1:]):
                 self.assertRegex(notices, "^kappa.py: skipped 1 item .*\n$")
 
-    def test_raters_may_each_see_one_part_of_each_text(self):
-        parts = {"A": 1, "B": 1, "C": 2, "D": 2}
-        content = lines(*((i, parts[who], who, "yn"[i]) for i in (0, 1) for who in parts))
-        for gap in ("", "2,1,A,y\n", "2,1,A,y\n2,2,C,y\n2,2,D,n\n"):
-            self.assertNotIn("--each", str(self.read(content + gap, long="1,2,3,4").notices))
+    def is_doubted(self, *texts):
+        """Read some texts, each given as what each of its raters has in the second ITEM column."""
+        ratings = [
+            (i, part, f"rater{who}", "yn"[i % 2])
+            for i, text in enumerate(texts)
+            for who, part in enumerate(text)
+        ]
+        return "--each" in str(self.read(lines(*ratings), long="1,2,3,4").notices)
 
-    def test_but_a_variable_splits_them_unevenly(self):
-        for tones in (["aaaa", "aabb"], ["aaab", "aabb"], ["abcc", "abcd"]):
-            ratings = [(i, *given, "yn"[i]) for i in (0, 1) for given in zip(tones[i], "ABCD")]
-            with self.subTest(tones):
-                self.assertIn("--each", str(self.read(lines(*ratings), long="1,2,3,4").notices))
+    def test_raters_may_each_see_one_part_of_each_text(self):
+        for panels in ("aabb", "aaaaaabb", "aabbcc", "aabbccd"):
+            self.assertFalse(self.is_doubted(*[panels] * 5))
+
+    def test_even_with_gaps_or_an_item_that_they_all_rate(self):
+        for odd in ("a", "aa", "abb", "aaaa", "aaaaaaaaa"):
+            self.assertFalse(self.is_doubted(odd, *["aabb"] * 5))
+
+    def test_but_a_variable_leaves_many_items_nearly_whole_or_with_a_lone_rating(self):
+        self.assertTrue(self.is_doubted("aaaa", "aaaa", *["aabb"] * 9))
+        self.assertTrue(self.is_doubted(*["aaaaaaaabb"] * 5))
+        self.assertTrue(self.is_doubted(*["aabbc"] * 5))
+        self.assertTrue(self.is_doubted("aaaaabbbbb", "aa", "aa", "aa", "ab"))
 
 
 class EveryShape(FileCase):
