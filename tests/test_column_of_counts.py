@@ -63,7 +63,7 @@ class Counting(FileCase):
         self.assertAlmostEqual(result.kappa, 0.4)
 
     def test_a_whole_number_as_programs_write_it(self):
-        content = "no;no; 2e+01\nno;yes;5.00\nyes;no;10,0\nyes;yes;015\n"
+        content = "no;no; 2e+01\nno;yes;5.00\nyes;no;10,0\nyes;yes;015\nno;no;0.0\n"
         self.assertEqual(self.read(content, **BY_NUMBER).matrix, MATRIX)
 
     def test_the_count_tells_a_header_from_a_cell(self):
@@ -135,6 +135,8 @@ class Totals(FileCase):
 
     def test_under_that_name_they_need_only_come_close(self):
         _, *rest = with_totals(CELLS, "Total")
+        self.assert_named([*CELLS, ("no", "Total", 26), ("yes", "Total", 52)], "Total")
+        self.assert_named([*CELLS, ("no", "Total", 26), ("yes", "Total", 52), ("Total", "no", 3)])
         for mistyped in (21, 2, 200):
             self.assert_named([("no", "no", mistyped), *rest], "Total")
         for stated, *named in [(44,), (45, "Sum"), (55, "Sum"), (56,)]:
@@ -298,6 +300,7 @@ class WithoutTheFlag(FileCase):
             ([13, 2, 6, 16, 5, 19], "--columns a,b --counts Anzahl"),
             ([9, 4, 4, 8, 4, 8], "--columns a,b --counts Anzahl"),
             ([8, 4, 4, 8, 4, 8],),
+            ([3, 1, 1, 3, 1, 3], "--columns a,b --counts Anzahl"),
             ([2, 0, 0, 2, 0, 2],),
         ]:
             content = lines(("a", "b", "Anzahl"), *((*two, n) for two, n in zip(pairs, counts)))
@@ -335,8 +338,24 @@ class WithoutTheFlag(FileCase):
             self.assertEqual(self.advice(content, columns="a,b"), ["--columns a,b --counts cases"])
 
     def test_though_counts_may_happen_to_go_by_agreement_alone(self):
-        content = lines(*((a, b, int(a == b), 20 if a == b else 5) for a, b, _ in CELLS))
-        self.assertEqual(self.advice(content, columns="1,2"), ["--columns 1,2 --counts 4"])
+        for agreed, disputed in [(20, 5), (2, 1)]:
+            content = lines(
+                *((a, b, int(a == b), agreed if a == b else disputed) for a, b, _ in CELLS)
+            )
+            self.assertEqual(self.advice(content, columns="1,2"), ["--columns 1,2 --counts 4"])
+
+    def test_raters_who_hardly_agree_still_fill_a_square(self):
+        pairs = ["zx", "xx", "xy", "xz", "yx", "yz", "zy"]
+        cells = [(a, b, "xyz".index(a), n) for (a, b), n in zip(pairs, [9, 4, 7, 8, 3, 9, 6])]
+        self.assertEqual(self.advice(lines(*cells), columns="1,2"), ["--columns 1,2 --counts 4"])
+
+    def test_a_note_beside_the_first_count_makes_no_header(self):
+        content = lines(*((*cell, "checked") for cell in CELLS))
+        self.assertEqual(self.advice(content, columns="1,2"), ["--columns 1,2 --counts 3"])
+
+    def test_counts_that_were_chosen_as_a_rater_leave_the_raters(self):
+        advice = self.advice(lines("abcn", *((a, a, b, n) for a, b, n in CELLS)), raters="a,b,c,n")
+        self.assertEqual(advice, ["--raters a,b,c --counts n"])
 
     def test_the_columns_beside_measurements_are_not_read_for_each_variable(self):
         content = lines(("a", "b", "age"), (5, 5, 90), (5, 6, 3), (7, 6, 4), (7, 8, 9))
@@ -365,6 +384,13 @@ class WithoutTheFlag(FileCase):
     def test_one_label_makes_no_table(self):
         path = self.file("site,a,b,age\nN,y,y,30\nS,y,y,50\n")
         self.assertNotIn("--counts", run(path, "--columns", "a,b", "--by", "site")[2])
+        path = self.file("site,arm,a,b,age\nN,1,y,y,30\nN,2,y,y,50\nS,1,y,y,41\n")
+        self.assertNotIn("--counts", run(path, "--columns", "a,b", "--by", "site,arm")[2])
+
+    def test_nor_does_agreement_alone(self):
+        path = self.file("site,a,b,age\nN,y,y,30\nN,n,n,50\nS,y,y,41\nS,n,n,62\n")
+        status, _, err = run(path, "--columns", "a,b", "--by", "site")
+        self.assertEqual((status, err), (0, ""))
 
     def test_each_group_may_have_its_table(self):
         cells = [(site, *cell) for site in (1, 7) for cell in CELLS]

@@ -58,6 +58,8 @@ class Ratings(FileCase):
             (grades, "9"),
             ([("0", "0"), ("5", "5")], "9.0"),
             ([("1", "1")], "9"),
+            ([("1", "1"), ("10", "10")], "99"),
+            ([("1", "1"), ("2", "2")] * 2, "c"),  # a tenth of the ratings
             *((PAIRS, word) for word in ("error", "Errored", "TIMEOUT", "parse_error", "abstain")),
             (grades, "?x"),
             (grades, "c"),

@@ -139,6 +139,7 @@ class Report(FileCase):
         self.assertRegex(out, "\nForm +ICC +90% interval +SEM +SDC\n")
         # The items' mean square is 171.5, so ICC3 is 170 / 173. SEM is the root of 3/2.
         self.assertRegex(out, r"\nICC3 +consistency, single +0.983 .* to .* 1.2247 +2.8490\n")
+        self.assertRegex(out, r"\n\nSEM: standard error .* detectable change \(90%\).\n$")
 
     def test_more_raters_have_no_difference(self):
         out = self.report("1,2,3\n4,6,5\n9,7,8\n", "--raters", "1,2,3")

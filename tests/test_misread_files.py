@@ -54,6 +54,32 @@ class AnotherShape(FileCase):
         ]
         self.assertIn("--long ITEM,RATER,LABEL", self.read(text(table)).notices[0])
 
+    def seems_long(self, pairs, agreements):
+        """Read (item, rater) pairs, of which the first few have the rater's number for a label."""
+        table = [[f"P{i}", who, who if at < agreements else 9] for at, (i, who) in enumerate(pairs)]
+        return "--long ITEM" in str(self.read(text(table), header=False).notices)
+
+    def test_it_takes_a_nearly_full_grid_or_hardly_any_agreement(self):
+        def grid(raters):
+            return [(i, (i + step) % raters) for i in range(10) for step in range(4)]
+
+        self.assertTrue(self.seems_long(grid(5), agreements=20))
+        self.assertFalse(self.seems_long(grid(6), agreements=10))
+        self.assertTrue(self.seems_long(grid(6), agreements=9))
+
+    def test_and_items_that_recur(self):
+        for second_ratings, seems in [(8, True), (7, False)]:
+            pairs = [(i, 0) for i in range(12)] + [(i, 1) for i in range(second_ratings)]
+            self.assertIs(self.seems_long(pairs, agreements=0), seems)
+
+    def test_second_readings_take_a_full_grid_and_frequent_disagreement(self):
+        twice = [(i, who) for i in range(25) for who in (0, 1)] * 2
+        self.assertTrue(self.seems_long(twice, agreements=60))
+        self.assertFalse(self.seems_long(twice, agreements=61))
+        self.assertFalse(self.seems_long([*twice, (0, 0)], agreements=0))
+        self.assertTrue(self.seems_long(twice[1:50] + twice[1:9], agreements=0))
+        self.assertFalse(self.seems_long(twice[3:50] + twice[3:9] + [(0, 0)], agreements=0))
+
     def test_identifiers_that_count_up_may_equal_the_grades(self):
         self.assert_notices(self.read("1,1,1\n2,2,2\n3,3,3\n4,4,4\n5,5,4\n"))
 

@@ -182,6 +182,10 @@ class NumpyAndPandas(Case):
         result = agreement_from_table(self.four_counts("yn", "+-"), labels=["p", "q"])
         self.assertEqual((result.labels, result.matrix), (["p", "q"], [[20, 5], [10, 15]]))
 
+    def test_but_not_out_of_order_or_in_another_shape(self):
+        for counts in (self.four_counts("yn", "+-").sort_values(), self.four_counts("y", "abcd")):
+            self.assert_notices(agreement_from_table(counts), "share no label")
+
     def test_a_frame_of_ratings_is_shown_the_call(self):
         words = pd.DataFrame({"a": ["y", "n", "n"], "b": ["y", "n", "y"]})
         for function in (compute_kappa, get_categories, partial(compose_confusion_matrix, "y")):

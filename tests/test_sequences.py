@@ -157,6 +157,8 @@ class Sequences(Case):
     def test_stray_columns_that_share_labels_with_each_other(self):
         result = agreement([*"110"], [*"001"], [*"yyn"], [*"ynn"], [*"nnm"])
         self.assert_notices(result, "no label with 'rater 1', 'rater 2';")
+        result = agreement([*"111"], [*"111"], [*"yyn"], [*"ynn"], [*"nnm"])
+        self.assert_notices(result, "no label with 'rater 1', 'rater 2';")
 
     def test_a_split_panel_has_no_stray_column(self):
         yes, no = [*"yyy"], [*"nnn"]
