@@ -5,44 +5,49 @@ run in this Python, if it has them. Ours and the bare loop run in an empty virtu
 since installed packages slow Python's start.
 
 The files are generated: two raters and 10 labels unless stated, and 70% agreement. pandas with
-scikit-learn, and polars, score every category, as we do. The table is from one run, as medians
-of 9 interleaved rounds, on 2 cores with Python 3.11.7, pandas 3.1, scikit-learn 1.9, polars 2.2,
-statsmodels 0.15 and pingouin 0.7. A ratio under 1 means that the other tool is faster.
+scikit-learn, and polars, score every category, as we do. The figures are medians of 9 interleaved
+rounds, on 2 cores with Python 3.11.7, pandas 3.1, scikit-learn 1.9, polars 2.2, statsmodels 0.15
+and pingouin 0.7. The works were run a few at a time, with both sides of each ratio in the same run.
+A ratio under 1 means that the other tool is faster.
 
                                                their time / ours
     work                          seconds   MB  bare  polars  pandas + scikit-learn
-    100 rows                         0.14   25  0.21    2.43   14.2
-    1M rows                          0.42   25  1.06    0.96    7.9
-    1M rows, every cell quoted       0.57   26  0.79    0.80
-    10M rows                         2.4    26  1.43    0.35
-    1M rows, 50,000 labels          11.8   282  0.04    0.16
-    1M rows, --disagreements         6.1   109  0.07
-    1M rows in 100 groups            1.8    31  0.30
-    refusal at 1M combinations       4.9   222  0.09
-    --long, 1M by 1,000 raters      10.1   268  0.03
-    --long, 30,000 by 600 raters     0.44   30  0.10
-    the same, --disagreements        0.62   43  0.07
-    --each, 20 variables             0.57   26  0.06
-    --each, 200 variables            5.5    31  0.01
-    --against, 200 raters            0.45   32  0.09
-    --against, 2,000 raters          2.9    95  0.04
-    4,000 measured items             0.55   32  0.06
-    40,000 measured items            4.8    96  0.01
-    --icc, 100 items                 0.18   26  0.20           16.2 (pandas + pingouin)
-    --icc, 4,000 items               0.46   32  0.07
-    --icc, 40,000 items              2.9    98  0.02
-    200,000 by 5 raters, 5 labels    0.62   26  0.27            4.3 (pandas + statsmodels)
-    agreement(), 1M NumPy integers   0.17                       0.76 (scikit-learn alone)
+    100 rows                         0.12   27  0.19    2.03   11.4
+    1M rows                          0.34   28  1.04    0.87    6.8
+    1M rows, every cell quoted       0.50   28  0.75    0.59
+    10M rows                         2.1    28  1.59    0.29
+    1M rows, 50,000 labels           7.9   294  0.06    0.17
+    1M rows, --disagreements         5.8   111  0.07
+    1M rows in 100 groups            1.4    33  0.31
+    1M rows beside their counts      1.1    28  0.37
+    the same, --counts               1.3    28  0.29
+    refusal at 1M combinations       3.9   224  0.11
+    --long, 1M by 1,000 raters       7.0   271  0.05
+    --long, 30,000 by 600 raters     0.30   32  0.10
+    the same, --disagreements        0.46   45  0.06
+    --each, 20 variables             0.45   28  0.05
+    --each, 200 variables            5.5    38  0.01
+    --against, 200 raters            0.36   34  0.08
+    --against, 2,000 raters          2.3    98  0.04
+    4,000 measured items             0.46   35  0.07
+    40,000 measured items            3.5    96  0.01
+    --icc, 100 items                 0.14   27  0.15           15.1 (pandas + pingouin)
+    --icc, 4,000 items               0.37   34  0.06
+    --icc, 40,000 items              2.3    91  0.02
+    200,000 by 5 raters, 5 labels    0.42   28  0.27            3.8 (pandas + statsmodels)
+    agreement(), 1M NumPy integers   0.14                       0.91 (scikit-learn alone)
 
 The variables have 1,000 rows of one-digit codes. Each rater shares 50 items with the reference. The
 measured items are nearly all different, and without --icc are scored with --weights interval
 --report.
 
-In a run of their own, 1M rows beside a column of counts took 1.3 times as long with --counts as
-without it (the works "counted" and "uncounted").
+Two targets are missed, both on 100 rows, where most of the time goes to starting up:
+- We took 5.2 to 6.0 times as long as the bare loop in four runs. The target is 5 at most.
+- pandas with scikit-learn took 11.4 to 12.2 times as long as we did. The target is 12 at least,
+  and two of the four runs missed it.
 
-Ratios move by a third or more between runs and machines, so a target that is missed narrowly, as
---long against the bare loop is here (30.6 times its time, for 25), calls for another run.
+Ratios move by a third or more between machines. --long took 19 to 20 times as long as the bare
+loop in four runs on this one, but has missed its target of 25 in run after run on others.
 """
 
 import importlib.util
