@@ -3001,8 +3001,9 @@ def _named_totals(counts: _Counts) -> list[_Label]:
     closest fit wins.
     """
     names = sorted(filter(_is_called_total, _labels_in(counts)), key=str)
+    together = [names] if len(names) > 1 else []
     best, least_miss = [], math.inf
-    for tried in [names, *([name] for name in names)]:
+    for tried in [*together, *([name] for name in names)]:
         misses = _misses_as_totals(set(tried), counts)
         if 2 * sum(miss <= 0.1 for miss in misses) >= len(misses) > 0 and max(misses) < least_miss:
             best, least_miss = tried, max(misses)
