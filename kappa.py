@@ -2828,6 +2828,7 @@ _IDENTIFIER_NAME = r"(\w+[ _.]|item|study|subject|case|patient|record)?id|item|s
 # In a DataFrame there are also programs' names for it: post-id, postId, and a saved index.
 _NEVER_A_RATER = rf"(?i:{_IDENTIFIER_NAME}|.*[ _.-]id|index)|.*[a-z]I[Dd]|Unnamed: 0"
 _TOTAL = "(grand |sub)?totals?|sum|all"
+_ROUNDED_PERCENTAGES = 99, 100, 101  # what they add up to
 _TOTALS_TRIED = 20  # rows, each of which costs a pass over the table
 _TABLE_NOTICE = (
     "these numbers are scored as ratings, but look like a table of counts; "
@@ -2969,7 +2970,10 @@ def _misses_as_totals(names: Set[_Label], counts: _Counts) -> list[float]:
 
     "yes, Total" would sum up the cells that begin with yes. A grand total, such as "Total, Total"
     or "Total, cases", is tried only where it stands alone, since a grade that half of the items get
-    comes as close. A name in one column alone, as in "Total, -", may sum up all the rest instead.
+    comes as close.
+
+    Nothing misses if each side, and the corner, adds up to exactly all the rest, whatever stands
+    beside the name, as in "Total, -". Beside one that does, the others may be percentages.
 
     >>> cells = {("y", "y"): 20, ("y", "n"): 4, ("y", "Total"): 25}
     >>> _misses_as_totals({"Total"}, {(_TWO_RATERS, cell): n for cell, n in cells.items()})
@@ -2980,8 +2984,11 @@ def _misses_as_totals(names: Set[_Label], counts: _Counts) -> list[float]:
     totals = [(ratings, count) for ratings, count in rows if not names.isdisjoint(ratings)]
     if len(cells) < 2:
         return []
-    columns = {column for row, _ in totals for column, label in enumerate(row) if label in names}
-    if len(columns) == 1 and 2 * sum(count for _, count in cells) == sum(counts.values()):
+    sides: Counter[tuple[bool, ...]] = Counter()
+    for ratings, count in totals:
+        sides[tuple(label in names for label in ratings)] += count
+    rest = sum(count for _, count in cells)
+    if rest in sides.values() and {rest, *_ROUNDED_PERCENTAGES}.issuperset(sides.values()):
         return [0]
     labels = {label for ratings, _ in cells for label in ratings}
     margins = [(ratings, count) for ratings, count in totals if not labels.isdisjoint(ratings)]

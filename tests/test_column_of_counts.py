@@ -155,6 +155,21 @@ class Totals(FileCase):
         self.assert_named([*CELLS, ("no", "", 2), ("Total", "", 52)], "Total")
         self.assert_named([*CELLS, ("Total", "agree", 35), ("Total", "disagree", 15)], "Total")
 
+    def test_each_side_may_add_up_though_its_rows_do_not_fit(self):
+        corner = ("Total", "Total", 50)
+        for totals in (
+            [("Total", "no", 25), ("Total", "yes", 25), corner],  # on the wrong side
+            [("Total", "agree", 35), ("Total", "disagree", 15), corner],
+            [("N", "Total", 25), ("Y", "Total", 25), ("Total", "N", 30), ("Total", "Y", 20)],
+        ):
+            self.assert_named([*CELLS, *totals], "Total")
+
+    def test_the_sides_may_be_percentages_beside_an_exact_corner(self):
+        for share, *named in [(48,), (49, "Total"), (50, "Total"), (51, "Total"), (52,)]:
+            side = [("no", "Total", 50), ("yes", "Total", share)]
+            self.assert_named([*CELLS, *side, ("Total", "Total", 50)], *named)
+            self.assert_named([*CELLS, *side])
+
     def test_but_a_grade_that_both_raters_give_may_have_as_many_by_chance(self):
         self.assert_named([*CELLS, ("no", "total", 2), ("total", "total", 48)])
         self.assert_named([*CELLS, ("total", "no", 49)])
