@@ -2984,9 +2984,9 @@ def _misses_as_totals(names: Set[_Label], counts: _Counts) -> list[float]:
     totals = [(ratings, count) for ratings, count in rows if not names.isdisjoint(ratings)]
     if len(cells) < 2:
         return []
-    sides: Counter[tuple[bool, ...]] = Counter()
+    sides: Counter[tuple[_Label, ...]] = Counter()
     for ratings, count in totals:
-        sides[tuple(label in names for label in ratings)] += count
+        sides[tuple(label if label in names else None for label in ratings)] += count
     rest = sum(count for _, count in cells)
     if rest in sides.values() and {rest, *_ROUNDED_PERCENTAGES}.issuperset(sides.values()):
         return [0]

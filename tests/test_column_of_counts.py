@@ -197,6 +197,12 @@ class Totals(FileCase):
         grades = product(["partial", "total"], repeat=2)
         self.assert_named([(*two, n) for two, n in zip(grades, [3, 3, 3, 90])])
 
+    def test_two_such_grades_together_may_be_half_of_all(self):
+        mild = [("biopsy", "biopsy", 23), ("biopsy", "partial", 2), ("partial", "partial", 25)]
+        large = [("subtotal", "subtotal", 22), ("subtotal", "total", 3), ("total", "total", 25)]
+        result = self.read(lines(*mild, *large), **BY_NUMBER)
+        self.assertNotIn("like totals", str(result.notices))
+
     def test_a_grade_does_not_add_up(self):
         for name in ("All", "Total"):
             self.assert_named([*CELLS, ("no", name, 2), (name, "no", 2), (name, name, 60)])
