@@ -4814,17 +4814,22 @@ def _file_raters(paths: Sequence[_Path]) -> tuple[str, ...]:
 class _Gathering:
     """One group's ratings, while they are brought together by their item's identifier."""
 
-    def __init__(self) -> None:
+    def __init__(self, order: dict[str, int]) -> None:
+        # Each rater's place, by first appearance. All groups share it, or a difference between
+        # two raters would change its sign from one group to the next.
+        self.order = order
         # Each item's first line, and each rater's spelling.
         self.items: dict[_Identifier, tuple[int, dict[str, str]]] = {}
-        self.first_item: dict[str, _Identifier] = {}  # of each rater, in order of appearance
+        self.first_item: dict[str, _Identifier] = {}  # of each rater
 
     def add(self, line: int, item: _Identifier, rater: str, text: str, options: _Options) -> bool:
         """Add a rating to its item's, and return whether it only repeats one.
 
         A missing rating gives way to a real one. Two real ones that differ are an error.
         """
-        self.first_item.setdefault(rater, item)
+        if rater not in self.first_item:
+            self.first_item[rater] = item
+            self.order.setdefault(rater, len(self.order))
         _, ratings = self.items.setdefault(item, (line, {}))
         if rater in ratings:
             if options.is_missing(text):
@@ -4879,7 +4884,8 @@ class _Gathering:
     ) -> _Raw:
         """Count the items. The raters are those of several files, or else those in the rows."""
         joined = len(file_raters) > 1
-        raters = list(file_raters if joined else self.first_item)
+        place_of = self.order.__getitem__
+        raters = list(file_raters) if joined else sorted(self.first_item, key=place_of)
         incomplete = [
             ", ".join(item) for item, (_, given) in self.items.items() if len(given) < len(raters)
         ]
@@ -4892,9 +4898,8 @@ class _Gathering:
             *_look_alike_notice(incomplete, "identifiers", _likeness_by_cell),
         ]
         raw = _Raw(raters, {}, {}, [], notices)
-        order = {rater: index for index, rater in enumerate(raters)}
         for item, (line, by_rater) in self.items.items():
-            who = tuple(sorted(by_rater, key=order.__getitem__))
+            who = tuple(sorted(by_rater, key=place_of))
             ratings, identifier = tuple([by_rater[rater] for rater in who]), ", ".join(item)
             raw.add((who, ratings), 1, identifier if joined else line)
             if keep and keep(ratings):
@@ -4947,7 +4952,7 @@ def _gather_files(
 ) -> dict[_Group, _Raw]:
     """Bring each item's ratings together by its group and identifier, and count them."""
     paths, file_raters = options.paths, _file_raters(options.paths)
-    groups: dict[_Group, _Gathering] = defaultdict(_Gathering)
+    groups: dict[_Group, _Gathering] = defaultdict(partial(_Gathering, order={}))
     files_with: dict[str, list[_Path]] = defaultdict(list)  # each notice
     unread: dict[str | None, str] = {}
     numbers = itertools.count(1)

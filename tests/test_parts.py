@@ -188,6 +188,16 @@ class Table(Parts):
         out = run(self.file(lines(*body)), "--long", "1,2,4", "--by", "3")[1]
         self.assertRegex(out, r"\nresident,4,2,cohen,0.500,.*\nattending,4,2,cohen,1.000,")
 
+    def test_every_group_has_the_raters_in_the_order_of_the_whole_file(self):
+        north = [("N", i, day, size) for i in range(3) for day, size in [("b", i), ("a", i + 2)]]
+        south = [("S", *row) for _, *row in reversed(north)]
+        flags = [self.file(lines(*north, *south)), "--long", "2,3,4", "--by", 1, "--json"]
+        iccs = json.loads(run(*flags, "--icc")[1])
+        self.assertEqual([(row["names"], row["bias"]) for row in iccs], [(["b", "a"], 2)] * 12)
+        parts = json.loads(run(*flags)[1])
+        found = [(part["raters"], part["by_category"]["0"]["counts"]) for part in parts]
+        self.assertEqual(found, [(["b", "a"], [0, 1, 0, 2])] * 2)
+
     def test_names_stay_text(self):
         content = in_groups({"=1+2": [[1, 1], [0, 1]], "a\x1b[2J": [[1, 1], [0, 1]]})
         self.assertRegex(self.by_site(content)[1], r"\n'=1\+2,3,.*\na\\x1b\[2J,3,")
