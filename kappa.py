@@ -3102,6 +3102,22 @@ def _head_notices(head: _Head, shape: str) -> Iterator[str]:
         yield f"skipped line {top.line} as a header, {names}; --no-header counts it as an item"
 
 
+def _headings_notice(files_calling_it: Mapping[str, list[str]]) -> Iterator[str]:
+    """Say what each rater's file calls the scored column, if they call it differently.
+
+    Where it is chosen by number, an extra column in one file pairs unlike variables.
+    """
+    if len({_tidy(heading, ignore_case=True) for heading in files_calling_it}) > 1:
+        shown = [
+            f"{_quoted(heading)} in {_first_few(files)}"
+            for heading, files in files_calling_it.items()
+        ]
+        yield (
+            f"the scored column is called {_first_few(shown, separator='; ')}; "
+            "if those are different variables, give every file the same order of columns"
+        )
+
+
 def _namesake_notice(namesakes: dict[str, int]) -> Iterator[str]:
     """Say that numbers chose columns by position, though the header has them as names."""
     if namesakes:
@@ -4955,6 +4971,8 @@ def _gather_files(
     groups: dict[_Group, _Gathering] = defaultdict(partial(_Gathering, order={}))
     files_with: dict[str, list[_Path]] = defaultdict(list)  # each notice
     unread: dict[str | None, str] = {}
+    files_calling_it: dict[str, list[str]] = defaultdict(list)  # by the scored column's heading
+    has_other_columns = False
     numbers = itertools.count(1)
     for path, file_rater in zip(paths, file_raters):
         try:
@@ -4966,12 +4984,18 @@ def _gather_files(
             if options.against in (None, file_rater) or len(paths) - len(unread) < 2:
                 raise
             continue  # it is one rater's part, with nothing to score
+        head = source.head
+        has_other_columns |= any(any(cells[2:]) for cells in head.table)
+        if head.header and head.verdict == "stated":  # a guessed one is named in its own notice
+            files_calling_it[head.header.ratings[-1]].append(_file_name(path))
         for notice in [*source.notices(), *_repeat_notice(repeats)]:
             files_with[notice].append(path)
     _refuse_unmatched(groups.values(), paths)
     notices = list(files_with)
     if len(paths) > 1:
         notices = [_about(files, notice) for notice, files in files_with.items()]
+    if has_other_columns:
+        notices += _headings_notice(files_calling_it)
     return {
         group: each.count(file_raters, notices, keep, options)._replace(unread=unread)
         for group, each in groups.items()

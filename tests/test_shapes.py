@@ -142,6 +142,25 @@ class OneFilePerRater(FileCase):
         self.assertEqual(result.matrix, MATRIX)
         self.assert_notices(result, "ann.csv, .*bob.tsv: skipped line 1 as a header")
 
+    def test_a_column_chosen_by_number_may_be_another_variable_in_each_file(self):
+        ann = "id,shape,sound\n" + rows("p{i},{b},{a}\n")
+        bob = "id,notes,shape,sound\n" + rows("p{i},,{b},{a}\n")
+        notice = r"^the scored column is called 'sound' in \S*ann.csv; 'shape' in \S*bob.tsv; if"
+        for options in ({"join": "id,3"}, {"join": "1,3", "header": True}):
+            result = self.join(ann, bob, **options)
+            self.assertEqual(result.matrix, MATRIX)
+            self.assert_notices(result, notice)
+        guessed = self.join(ann, bob, join="1,3")
+        self.assert_notices(guessed, "header, naming 'sound'", "header, naming 'shape'")
+        self.assert_notices(self.join(ann, ann.replace("sound", "Sound"), join="id,3"))
+
+    def test_files_of_two_columns_may_call_it_anything(self):
+        bob = BOB.replace("label", "Bob")
+        self.assert_notices(self.join(ANN, bob.replace("\n", ",\n"), join="id,2"))
+        wider = bob.replace("\n", ",x\n")
+        for files in ((ANN, wider), (wider, ANN)):
+            self.assert_notices(self.join(*files, join="id,2"), "the scored column is called")
+
     def test_pandas_leaves_the_items_of_a_series_unnamed(self):
         digits = [[int(label == "yes") for label in pair] for pair in PAIRS]
         for top, pairs in [(",0\n", digits), (",0\n", PAIRS), (",label\n", PAIRS)]:
