@@ -659,8 +659,11 @@ def _study_of_sequences(
         *_identifier_column_notice([] if frame is None else names),
         *_counts_in_frame_notice(frame, names, given),
     ]
-    scale = _declared_order(sequences, _weighting(weights), rated) if labels is None else None
-    return _arrange(raters, rated, notices, labels, weights, declared=scale)
+    if labels is None and (scale := _ordered_type(sequences, _weighting(weights))):
+        by_number = _gives_way_to_numbers(scale, rated)
+        notices += _ordered_type_notice(scale, by_number)
+        labels = None if by_number else scale
+    return _arrange(raters, rated, notices, labels, weights)
 
 
 def _study_of_table(
@@ -682,7 +685,7 @@ def _study_of_table(
     if len(names) != len(grid):
         raise KappaError(f"labels must name the table's {len(grid)} rows, but has {len(names)}")
     notices = [*_grid_notices(table, grid)]
-    return _Study(_TWO_RATERS, names, _count_grid(grid), notices, meant=labels is not None)
+    return _Study(_TWO_RATERS, names, _count_grid(grid), notices)
 
 
 def _study_of_raw(
@@ -725,14 +728,8 @@ def _arrange(
     labels: Iterable[_Label] | None,
     weights: str | None,
     from_file: bool = False,
-    declared: list[_Label] | None = None,
 ) -> _Study:
-    """Put the labels in order, leave out those that are not listed, and look the rest over.
-
-    An order that a type has `declared` serves as `labels`, but does not vouch for each label.
-    """
-    meant = labels is not None
-    labels = labels if meant else declared
+    """Put the labels in order, leave out those that are not listed, and look the rest over."""
     weighting, listed = _weighting(weights), labels is not None
     if not any(counts.values()):
         raise _NothingToScoreError(f"nothing to score: {_NO_ITEMS}")
@@ -749,7 +746,7 @@ def _arrange(
         raise _NothingToScoreError(f"nothing to score: --labels lacks {_listing(unlisted)}")
     uses = _uses_by_rater(scored, order)
     active = [rater for rater in raters if rater in uses]
-    study = _Study(active, order, scored, [], listed, from_file, meant)
+    study = _Study(active, order, scored, [], listed, from_file)
     notices = [
         *notices,
         *_unlisted_notice(unlisted, counts, scored, len(raters)),
@@ -1181,7 +1178,14 @@ class _Study(NamedTuple):
     notices: list[str]
     listed: bool = True  # whether the labels' order is the user's, and not one that we found
     from_file: bool = False  # and so whether notices may advise the flags for reading one
-    meant: bool = False  # whether the user listed the labels, so that none stands for no rating
+
+    @property
+    def meant(self) -> bool:
+        """Whether the user listed the labels for a file, so that none stands for no rating.
+
+        A sequence's list says less, since it is often made of whatever the sequence holds.
+        """
+        return self.listed and self.from_file
 
 
 def _translate(
@@ -1366,6 +1370,31 @@ def _ratings_of(sequence: Any, name: str) -> Iterable[_Label]:
     return map(_rating_or_none, values)
 
 
+def _ordered_type(sequences: list[Any], weighting: _Weighting) -> list[_Label]:
+    """Return the scale of raters who all have one ordered dtype, pandas' or polars' Enum, if the
+    weights need an order. Otherwise it is empty.
+    """
+    orders = set()
+    for sequence in sequences:
+        dtype: Any = getattr(sequence, "dtype", None)
+        if not (getattr(dtype, "ordered", False) or type(dtype).__name__ == "Enum"):
+            return []
+        orders.add(tuple(dtype.categories))
+    if len(orders) > 1 or not (weighting.by_position or weighting.by_rank):
+        return []
+    return [label for label in orders.pop() if _rating_or_none(label) is not None]
+
+
+def _has_numbers_out_of_order(scale: list[_Label]) -> bool:
+    """Whether a scale's numbers neither rise nor fall. Weights mind no direction.
+
+    >>> [_has_numbers_out_of_order(scale) for scale in (["3", "7", "1"], ["7", "DK", "3", "1"])]
+    [True, False]
+    """
+    numbers = list(_numbers_among(scale))
+    return _numeric_order(numbers) not in (numbers, numbers[::-1], None)
+
+
 def _is_sorted_as_text(scale: list[_Label]) -> bool:
     """Whether a scale's numbers stand in the order of their spelling, and not in their own.
     Nobody means that order: it is what sorting a column of text leaves.
@@ -1374,33 +1403,18 @@ def _is_sorted_as_text(scale: list[_Label]) -> bool:
     (True, False)
     """
     numbers = list(_numbers_among(scale))
-    either_way = numbers, numbers[::-1]
-    by_text, by_number = sorted(numbers, key=str), _numeric_order(numbers)
-    return by_text in either_way and by_number not in (*either_way, None)
+    by_text = sorted(numbers, key=str)
+    return by_text in (numbers, numbers[::-1]) and _has_numbers_out_of_order(scale)
 
 
-def _declared_order(
-    sequences: list[Any], weighting: _Weighting, rated: _Counts
-) -> list[_Label] | None:
-    """Return the scale of raters who all have one ordered dtype: pandas', or polars' Enum.
+def _gives_way_to_numbers(scale: list[_Label], rated: _Counts) -> bool:
+    """Whether the labels take the order of their numbers, in place of an ordered type's scale.
 
-    It believes that such a type is meant, even as 1, 2, 5, 3, DK, with three exceptions. There it
-    returns None, and the labels take their natural order:
-    - The weights need no order.
+    It believes that such a type is meant, even as 1, 2, 5, 3, DK, with two exceptions:
     - The type has only numbers, which have an order of their own.
     - The type is merely sorted as text, as 1, 10, 2, skip is, and only its numbers are in use.
     """
-    orders = set()
-    for sequence in sequences:
-        dtype: Any = getattr(sequence, "dtype", None)
-        if not (getattr(dtype, "ordered", False) or type(dtype).__name__ == "Enum"):
-            return None
-        orders.add(tuple(dtype.categories))
-    if len(orders) > 1 or not (weighting.by_position or weighting.by_rank):
-        return None
-    scale = [label for label in orders.pop() if _rating_or_none(label) is not None]
-    by_number = _numeric_order(_labels_in(rated) if _is_sorted_as_text(scale) else scale)
-    return scale if by_number is None else None
+    return _numeric_order(_labels_in(rated) if _is_sorted_as_text(scale) else scale) is not None
 
 
 def _count_sequences(raters: tuple[str, ...], sequences: list[Any], times: Any) -> _Counts:
@@ -2912,6 +2926,19 @@ def _index_notice(sequences: list[Any]) -> Iterator[str]:
                 "the Series have different indexes, and are paired by position; "
                 "to pair them by index, call agreement(pandas.concat([first, second], axis=1))"
             )
+
+
+def _ordered_type_notice(scale: list[_Label], by_number: bool) -> Iterator[str]:
+    """Say which order the weights took, where an ordered type's is not that of its numbers.
+
+    A type that is merely sorted as text needs no word for giving way.
+    """
+    if _has_numbers_out_of_order(scale) and not (by_number and _is_sorted_as_text(scale)):
+        taken = "the numbers' order" if by_number else "the type's order"
+        yield (
+            f"the ordered type has its numbers out of order ({_listing(scale)}), and the weights "
+            f"go by {taken}; labels= sets another"
+        )
 
 
 def _identifier_column_notice(names: list[Any]) -> Iterator[str]:

@@ -275,7 +275,32 @@ class NumpyAndPandas(Case):
         scale = ["low", "high", "NA"]
         rater = pd.Categorical(scale, scale, ordered=True)
         self.assert_notices(agreement(rater, rater, weights="linear"), "counted 'NA'")
-        self.assert_notices(agreement(rater, rater, weights="linear", labels=scale))
+
+    def test_nor_do_labels_that_are_taken_from_the_ratings(self):
+        first, second = np.array([1, 2, 3, -99]), np.array([1, 2, 3, 3])
+        for weights in (None, "interval"):
+            result = agreement(first, second, labels=np.unique(first), weights=weights)
+            self.assert_notices(result, "counted -99")
+
+    def test_a_type_with_its_numbers_out_of_order_says_which_order_was_taken(self):
+        for scale, used, order, *notice in [
+            ("3 7 1 DK 10", "1 3 7 10", "3 7 1 DK 10", "'3', '7', '1', .*by the type's.*labels="),
+            ("22 23 0 1", "22 23 0 1", "0 1 22 23", "'22', '23', '0', .*by the numbers'.*labels="),
+            ("1 10 2 3+", "1 10 2 3+", "1 10 2 3+", "by the type's"),
+            ("1 10 2 skip", "1 10 2", "1 2 10"),
+            ("1 10 2", "1 10 2", "1 2 10"),
+            ("3 2 1", "3 2 1", "1 2 3"),
+            ("3 2 1+ 1", "3 2 1+ 1", "3 2 1+ 1"),
+        ]:
+            with self.subTest(scale):
+                rater = pd.Categorical(used.split(), scale.split(), ordered=True)
+                result = agreement(rater, rater, weights="ordinal")
+                self.assertEqual(result.labels, order.split())
+                said = [text for text in result.notices if "no scored item" not in text]
+                self.assertEqual(len(said), len(notice), said)
+                self.assertRegex("".join(said), "".join(notice) or "^$")
+                self.assert_notices(agreement(rater, rater, weights="ordinal", labels=used.split()))
+                self.assert_notices(agreement(rater, rater))
 
     def test_a_dtypes_order_is_the_last_resort(self):
         self.assertEqual(agreement(*self.graded()).labels, sorted(STUDY_SCALE))

@@ -69,12 +69,16 @@ class Advice(FileCase):
         self.assertIn("--missing", run(path, "--icc")[2])
         self.assertNotIn("888", run(path, "--icc", "--missing", 888)[2])
 
-    def test_the_icc_takes_a_listed_label_as_meant(self):
-        ratings, labels = [-1, 1, 2], [-1, 1, 2]
-        self.assertIn("counted -1", warned(agreement(ratings, ratings).icc)[0])
-        self.assertEqual(warned(agreement(ratings, ratings, labels=labels).icc), [])
-        table = agreement_from_table([[1, 0, 0], [0, 1, 0], [0, 0, 1]], labels=labels)
-        self.assertEqual(warned(table.icc), [])
+    def test_the_icc_takes_a_label_as_meant_only_if_it_is_listed_for_a_file(self):
+        labels = [-1, 1, 2]
+        path = self.file(rows(pairs=zip(labels, labels)))
+        self.assertEqual(warned(read_agreement(path, labels=labels).icc), [])
+        for result in (
+            read_agreement(path),
+            agreement(labels, labels, labels=labels),
+            agreement_from_table([[1, 0, 0], [0, 1, 0], [0, 0, 1]], labels=labels),
+        ):
+            self.assertRegex(warned(result.icc)[0], "counted '?-1")
 
     def test_an_item_that_the_icc_leaves_out_decides_nothing(self):
         path = self.file(lines(*((a, b, b) for a, b in PRESSURES), (888, 120, "")))
