@@ -1518,13 +1518,20 @@ def _frame_as_crosstab(frame: Any, whole: bool) -> _Crosstab:
         raise KappaError(f"{error}; {_FRAME_ADVICE}") from None
 
 
+def _is_counts_by_pair(table: Any) -> bool:
+    """Whether a table is a pandas Series with a pair of labels for each count."""
+    return _is_pandas(table) and all(
+        isinstance(key, tuple) and len(key) == 2 for key in table.index
+    )
+
+
 def _series_as_crosstab(series: Any, whole: bool) -> _Crosstab | None:
     """Return the labels and counts in a pandas Series of counts by pair, as from value_counts.
 
     Return None for any other Series, and for four counts in a table's order whose raters share
     no label, since only their position can match those.
     """
-    if not all(isinstance(key, tuple) and len(key) == 2 for key in series.index):
+    if not _is_counts_by_pair(series):
         return None
     cells: Counter[tuple[_Label, ...]] = Counter()
     for pair, count in series.items():
@@ -3058,7 +3065,14 @@ def _tall_frame_notice(table: Any) -> Iterator[str]:
 
 def _grid_notices(table: Any, grid: _Grid) -> Iterator[str]:
     """Say if a table seems to be something else. With no labels to go by, that is not certain."""
-    if (
+    if _is_counts_by_pair(table):
+        (first, its_match), *_, (second, other_match) = table.index
+        yield (
+            f"the raters share no label, so their labels were paired by position: {_quoted(first)} "
+            f"with {_quoted(its_match)}, and {_quoted(second)} with {_quoted(other_match)}; "
+            "if that is wrong, give both raters the same labels"
+        )
+    elif (
         _is_pandas(table)
         and table.name in ("count", "proportion")
         and table.is_monotonic_decreasing

@@ -182,6 +182,16 @@ class NumpyAndPandas(Case):
         result = agreement_from_table(self.four_counts("yn", "+-"), labels=["p", "q"])
         self.assertEqual((result.labels, result.matrix), (["p", "q"], [[20, 5], [10, 15]]))
 
+    def test_which_says_how_it_paired_the_labels_that_pandas_sorted(self):
+        first, second = expand([[20, 5], [10, 15]])
+        frame = pd.DataFrame({"test": first, "scan": second})
+        named = frame.replace({"test": {0: "pos", 1: "neg"}, "scan": {0: "abnormal", 1: "normal"}})
+        result = agreement_from_table(named.groupby(["test", "scan"]).size())
+        self.assertAlmostEqual(result.kappa, -0.4)
+        self.assert_notices(result, "'neg' with 'abnormal', and 'pos' with 'normal'.*same labels")
+        falling = pd.Series([20, 15, 10, 5], self.four_counts("yn", "+-").index, name="count")
+        self.assert_notices(agreement_from_table(falling), "'y' with '\\+', and 'n' with '-'")
+
     def test_but_not_out_of_order_or_in_another_shape(self):
         for counts in (self.four_counts("yn", "+-").sort_values(), self.four_counts("y", "abcd")):
             self.assert_notices(agreement_from_table(counts), "share no label")
