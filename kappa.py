@@ -2346,13 +2346,15 @@ def _repeat_notice(lines: list[int]) -> Iterator[str]:
         yield f"counted {_plural(len(lines), 'repeated rating')} once (first on line {lines[0]})"
 
 
-def _needless_columns_notice(needless: list[str], shape: str, columns: str) -> Iterator[str]:
-    """Name the columns of an identifier that only keep ratings apart, as a second variable does."""
-    if needless:
+def _matching_notice(item_columns: list[str]) -> Iterator[str]:
+    """Say how an identifier of several columns matched the ratings, where that left gaps.
+
+    One of those columns may be a second variable, which keeps apart the raters who dispute it.
+    """
+    if len(item_columns) > 1:
         yield (
-            f"without {_listing(needless)}, each rater's items would still be told apart, and more "
-            f"of them matched; if that is no identifier, take it out of --{shape}; the command "
-            f'scores several variables with --{shape} "{columns.replace("LABEL", "*")}" --each A,B'
+            f"matched ratings only where the columns {_listing(item_columns)} are all the same; "
+            "to score several variables, use the command's --each"
         )
 
 
@@ -4904,38 +4906,6 @@ class _Gathering:
         ratings[rater] = text
         return False
 
-    def matches_more_by(self, columns: Sequence[int]) -> bool:
-        """Whether some ITEM columns alone tell each rater's items apart, and match more of them.
-
-        But raters may be dealt out on purpose, as two to each text's first draft and two others to
-        its second. Then under a third of the items have a lone rating, and under a tenth have
-        nearly as many as the usual text. The few that do may be for training.
-        """
-        key_of = itemgetter(*columns)
-        raters_of: dict[object, set[str]] = defaultdict(set)
-        for item, (_, given) in self.items.items():
-            raters = raters_of[key_of(item)]
-            if not raters.isdisjoint(given):
-                return False
-            raters.update(given)
-        sizes = [len(given) for _, given in self.items.values()]
-        usual = sorted(map(len, raters_of.values()))[len(raters_of) // 2]
-        nearly_whole = sum(size >= 0.8 * usual for size in sizes)
-        dealt_out = sizes.count(1) < len(sizes) / 3 and nearly_whole < len(sizes) / 10
-        return len(raters_of) < len(self.items) and not dealt_out
-
-    def needless(self, names: list[str]) -> list[str]:
-        """Return the `names` of ITEM columns that the items are better matched without: any one of
-        them, or all but one. In id,tone,topic, that is tone if the raters dispute it.
-        """
-        if len(names) < 2:
-            return []
-        columns = range(-len(names), 0)  # from the end, since a group's cells come first
-        for kept in chain(combinations(columns, len(names) - 1), combinations(columns, 1)):
-            if self.matches_more_by(kept):
-                return [names[column] for column in columns if column not in kept]
-        return []
-
     def count(
         self, file_raters: Sequence[str], notices: list[str], keep: _Keep | None, options: _Options
     ) -> _Raw:
@@ -4946,11 +4916,11 @@ class _Gathering:
         incomplete = [
             ", ".join(item) for item, (_, given) in self.items.items() if len(given) < len(raters)
         ]
-        names = (options.choices or [])[: -1 if joined else -2]
-        needless = self.needless(names) if incomplete else []
+        item_columns = (options.choices or [])[: -1 if joined else -2]
+        may_hold_a_variable = incomplete and not any(options.variables)
         notices = [
             *notices,
-            *_needless_columns_notice(needless, options.shape, _SHAPES[options.shape]),
+            *_matching_notice(item_columns if may_hold_a_variable else []),
             *_look_alike_notice(raters, "raters' names"),
             *_look_alike_notice(incomplete, "identifiers", _likeness_by_cell),
         ]

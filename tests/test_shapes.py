@@ -85,7 +85,8 @@ class OneRowPerRating(FileCase):
 
     def test_look_alikes_in_one_column_of_an_identifier(self):
         content = rows("d,{i},ann,{a}\nd,{i},bob,{b}\n") + "d,20,ann,no\nd,20.0,bob,no\n"
-        self.assert_scores(content, "'d, 20' and 'd, 20.0'", "skipped 2", long="1,2,3,4")
+        notices = "matched ratings only", "'d, 20' and 'd, 20.0'", "skipped 2"
+        self.assert_scores(content, *notices, long="1,2,3,4")
 
     def test_a_second_row_for_one_rating(self):
         self.assert_scores(LONG + "p1,ann,yes\np1,ann, yes\n", r"2 repeated .*line 26\)")
@@ -251,7 +252,7 @@ class OneFilePerRater(FileCase):
             read_agreement(self.folder / "ann.csv", f"{self.folder}/./ann.csv")
 
 
-class AVariableAmongTheIdentifiers(FileCase):
+class AnIdentifierOfSeveralColumns(FileCase):
     def both_shapes(self, columns, first, second, *flags):
         """Return the notices of --join and of --long, given two raters' rows."""
         *item, label = names = columns.split(",")
@@ -265,56 +266,31 @@ class AVariableAmongTheIdentifiers(FileCase):
             run(long, "--long", ",".join([*item, "who", label]), *flags)[2],
         )
 
-    def test_it_is_named_wherever_it_stands(self):
-        first = [(i, "calm", "calm", a) for i, (a, _) in enumerate(PAIRS)]
-        second = [
-            (i, b, b, a) for i, b, a in ((i, "calm" if i else "angry", a) for i, *_, a in first)
-        ]
-        for columns, kept, named in [
-            ("id,tone,topic", (0, 1, 3), "'tone'"),
-            ("tone,id,topic", (1, 0, 3), "'tone'"),
-            ("id,tone,mood,topic", (0, 1, 2, 3), "'tone', 'mood'"),
-        ]:
-            own = ([[row[i] for i in kept] for row in each] for each in (first, second))
-            joined, long = self.both_shapes(columns, *own)
-            self.assertRegex(joined, f'without {named}, .*--join "ITEM,\\*" --each')
-            self.assertRegex(long, f'without {named}, .*--long "ITEM,RATER,\\*" --each')
+    def test_where_it_leaves_a_gap_its_columns_are_named(self):
+        first = [(i, "calm", a) for i, (a, _) in enumerate(PAIRS)]
+        second = [(0, "angry", "yes"), *first[1:]]
+        for notices in self.both_shapes("id,tone,topic", first, second):
+            matched, skipped = notices.splitlines()
+            self.assertRegex(matched, "only where the columns 'id', 'tone' are all the .* --each$")
+            self.assertIn("skipped 2 items", skipped)
 
-    def test_beside_an_identifier_of_two_columns_and_in_groups(self):
-        first = [(i // 3, i % 3, "calm", a) for i, (a, _) in enumerate(PAIRS)]
-        second = [(0, 0, "angry", "yes"), *first[1:]]
-        for flags in ([], ["--by", "paper"]):
-            for notices in self.both_shapes("paper,study,tone,topic", first, second, *flags):
-                self.assertIn("without 'tone', each", notices)
+    def test_only_for_the_group_that_has_the_gap(self):
+        first = [(i // 6, i % 6, a) for i, (a, _) in enumerate(PAIRS)]
+        for notices in self.both_shapes("site,id,topic", first, first[1:], "--by", "site"):
+            self.assertRegex(notices, "^kappa.py: 0: matched ratings only .*\n.*0: skipped 1 .*\n$")
 
-    def test_columns_that_are_needed_or_harmless_are_not(self):
-        for item in (lambda i: (i // 3, i % 3), lambda i: (i // 3, i)):
-            first = [(*item(i), a) for i, (a, _) in enumerate(PAIRS)]
-            for notices in self.both_shapes("paper,study,topic", first, first[1:]):
-                self.assertRegex(notices, "^kappa.py: skipped 1 item .*\n$")
+    def test_not_without_a_gap_or_for_one_column(self):
+        first = [(i // 3, i % 3, a) for i, (a, _) in enumerate(PAIRS)]
+        self.assertEqual(self.both_shapes("paper,study,topic", first, first), ("", ""))
+        first = [(i, a) for i, (a, _) in enumerate(PAIRS)]
+        for notices in self.both_shapes("id,topic", first, first[1:]):
+            self.assertRegex(notices, "^kappa.py: skipped 1 item .*\n$")
 
-    def is_doubted(self, *texts):
-        """Read some texts, each given as what each of its raters has in the second ITEM column."""
-        ratings = [
-            (i, part, f"rater{who}", "yn"[i % 2])
-            for i, text in enumerate(texts)
-            for who, part in enumerate(text)
-        ]
-        return "--each" in str(self.read(lines(*ratings), long="1,2,3,4").notices)
-
-    def test_raters_may_each_see_one_part_of_each_text(self):
-        for panels in ("aabb", "aaaaaabb", "aabbcc", "aabbccd"):
-            self.assertFalse(self.is_doubted(*[panels] * 5))
-
-    def test_even_with_gaps_or_an_item_that_they_all_rate(self):
-        for odd in ("a", "aa", "abb", "aaaa", "aaaaaaaaa"):
-            self.assertFalse(self.is_doubted(odd, *["aabb"] * 5))
-
-    def test_but_a_variable_leaves_many_items_nearly_whole_or_with_a_lone_rating(self):
-        self.assertTrue(self.is_doubted("aaaa", "aaaa", *["aabb"] * 9))
-        self.assertTrue(self.is_doubted(*["aaaaaaaabb"] * 5))
-        self.assertTrue(self.is_doubted(*["aabbc"] * 5))
-        self.assertTrue(self.is_doubted("aaaaabbbbb", "aa", "aa", "aa", "ab"))
+    def test_nor_under_each(self):
+        ratings = [(i // 3, i % 3, who, a) for i, (a, _) in enumerate(PAIRS) for who in "AB"]
+        path = self.file(lines(("paper", "study", "who", "topic"), *ratings[1:]))
+        _, _, notices = run(path, "--long", "paper,study,who,*", "--each", "topic")
+        self.assertRegex(notices, "^kappa.py: skipped 1 item .*\n$")
 
 
 class EveryShape(FileCase):
