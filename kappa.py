@@ -653,12 +653,13 @@ def _study_of_sequences(
     rated, skipped = _without_missing(given)
     notices = [
         *_skipped_notice(skipped),
-        *_total_cells_notice({} if counts is None else given),
         *_table_notice(frame, len(raters), rated),
         *_index_notice(sequences),
         *_identifier_column_notice([] if frame is None else names),
         *_counts_in_frame_notice(frame, names, given),
     ]
+    if counts is not None:
+        notices += _totals_notices(given, _as_they_are(given), by_name=labels is None)
     if labels is None and (scale := _ordered_type(sequences, _weighting(weights))):
         by_number = _gives_way_to_numbers(scale, rated)
         notices += _ordered_type_notice(scale, by_number)
@@ -672,11 +673,11 @@ def _study_of_table(
     """Make a study of a table: by label if pandas has labelled its cells, and else by position."""
     whole = _weighting(weights).by_rank or whole  # alpha depends on how many items there are
     if crosstab := _as_crosstab(table, whole):
-        rows, cols, grid = crosstab
-        rated, skipped = _without_missing(_count_crosstab(rows, cols, grid))
+        given = _count_crosstab(*crosstab)
+        rated, skipped = _without_missing(given)
         notices = [
             *_skipped_notice(skipped),
-            *_totals_notice(grid, rows[-1]),
+            *_totals_notices(given, _as_they_are(given), by_name=labels is None),
             *_tall_frame_notice(table),
         ]
         return _arrange(_TWO_RATERS, rated, notices, labels, weights)
@@ -684,8 +685,12 @@ def _study_of_table(
     names = _listed_labels(range(len(grid)) if labels is None else labels)
     if len(names) != len(grid):
         raise KappaError(f"labels must name the table's {len(grid)} rows, but has {len(names)}")
-    notices = [*_grid_notices(table, grid)]
-    return _Study(_TWO_RATERS, names, _count_grid(grid), notices)
+    given = _count_grid(grid)
+    notices = [
+        *_grid_notices(table, grid),
+        *_totals_notices(given, dict(enumerate(names)), by_name=True, can_list=False),
+    ]
+    return _Study(_TWO_RATERS, names, given, notices)
 
 
 def _study_of_raw(
@@ -696,8 +701,7 @@ def _study_of_raw(
     Also return those of the kept items that were scored.
     """
     typed = [] if labels is None else _option_values(labels, "labels")
-    spellings = _labels_in(raw.counts)
-    label_of, listed, cleaning_notices = _clean(spellings, typed, options)
+    label_of, listed, cleaning_notices = _clean(_labels_in(raw.counts), typed, options)
     rated, skipped = _translate(raw.counts, label_of)
     if not rated:
         advice = f"if the ratings are in other columns, choose them with --{options.shape}"
@@ -709,9 +713,8 @@ def _study_of_raw(
         *cleaning_notices,
         *_skipped_in_file_notice(skipped, raw.first_seen),
     ]
-    if options.counts:  # with the gaps, since totals count those too
-        with_gaps, _ = _translate(raw.counts, {text: label_of.get(text) for text in spellings})
-        notices += _total_cells_notice(with_gaps)
+    if options.counts:
+        notices += _totals_notices(raw.counts, label_of, by_name=labels is None)
     weighting = _weighting(weights)
     order = None if labels is None else _with_other_spellings(listed, label_of.values(), weighting)
     study = _arrange(raw.raters, rated, notices, order, weights, from_file=True)
@@ -1222,9 +1225,14 @@ def _labels_in(counts: _Counts) -> list[_Label]:
     return list(dict.fromkeys(chain(firsts, everyones)))
 
 
+def _as_they_are(counts: _Counts) -> dict[_Label, _Label]:
+    """Return the mapping that keeps each label, and lacks only None, which is a missing rating."""
+    return {label: label for label in _labels_in(counts) if label is not None}
+
+
 def _without_missing(counts: _Counts) -> tuple[_Counts, _Counts]:
     """Drop the ratings that are None. Return the counts of the items kept, and of the others."""
-    return _translate(counts, {label: label for label in _labels_in(counts) if label is not None})
+    return _translate(counts, _as_they_are(counts))
 
 
 def _uses_by_rater(counts: _Counts, labels: Sequence[_Label] | Mapping[Any, _Label]) -> _Uses:
@@ -1473,17 +1481,14 @@ def _count_grid(grid: _Grid) -> _Counts:
     return {(_TWO_RATERS, (row, col)): grid[row][col] for row, col in cells if grid[row][col]}
 
 
-def _has_totals(grid: _Grid, or_more: bool = False) -> bool:
+def _has_totals(grid: _Grid) -> bool:
     """Whether the last row and column are the sums of the others, to nine digits.
 
     >>> _has_totals([[20, 5, 25], [10, 15, 25], [30, 20, 50]])
     True
     """
-    for *counts, last in [*grid, *zip(*grid)]:
-        adds_up = abs(last - sum(counts)) * 10**9 <= last
-        if not (adds_up or (or_more and last > sum(counts))):
-            return False
-    return True
+    lines = [*grid, *zip(*grid)]
+    return all(abs(last - sum(counts)) * 10**9 <= last for *counts, last in lines)
 
 
 def _is_normalised(grid: _Grid) -> bool:
@@ -2851,8 +2856,6 @@ _IDENTIFIER_NAME = r"(\w+[ _.]|item|study|subject|case|patient|record)?id|item|s
 # In a DataFrame there are also programs' names for it: post-id, postId, and a saved index.
 _NEVER_A_RATER = rf"(?i:{_IDENTIFIER_NAME}|.*[ _.-]id|index)|.*[a-z]I[Dd]|Unnamed: 0"
 _TOTAL = "(grand |sub)?totals?|sum|all"
-_ROUNDED_PERCENTAGES = 99, 100, 101  # what they add up to
-_TOTALS_TRIED = 20  # rows, each of which costs a pass over the table
 _TABLE_NOTICE = (
     "these numbers are scored as ratings, but look like a table of counts; "
     "if so, give its rows as one list to agreement_from_table, in Python"
@@ -2963,100 +2966,51 @@ def _identifier_column_notice(names: list[Any]) -> Iterator[str]:
         )
 
 
-def _is_called_total(label: _Label) -> bool:
-    """Whether a label has a total's name. That alone proves nothing, as "total" is a grade too."""
-    return bool(re.fullmatch(_TOTAL, str(label).lower()))
+def _exact_totals(counts: _Counts, label_of: Mapping[Any, _Label]) -> list[_Label]:
+    """Return the label, if any, that adds up in the first two raters' table of "this label or not".
 
-
-def _totals_notice(grid: _Grid, last_label: _Label) -> Iterator[str]:
-    """Yield a notice if a table's last row and column seem to be totals, since they add up.
-
-    Under a name like All they may be more, since pandas counts the items with a gap there too.
-    But of only two labels, "total" in small letters is likelier a grade, beside "partial".
-    """
-    large = min(len(grid), len(grid[0])) >= 3
-    named = _is_called_total(last_label) and (large or str(last_label).istitle())
-    if (named or large) and _has_totals(grid, or_more=named):
-        yield (
-            "the table's last row and column look like totals, but are scored as a label; "
-            "if they are totals, drop them"
-        )
-
-
-def _exact_totals(counts: _Counts) -> list[_Label]:
-    """Return a label of any name that is in the largest cell, and to which the first two raters'
-    table of "this label or not" adds up.
+    Gaps count, as they do in a total. Of only two labels, that would be any four equal counts.
 
     >>> cells = {"yy": 2, "nn": 1, "yT": 2, "nT": 1, "Ty": 2, "Tn": 1, "TT": 3}
-    >>> _exact_totals({(_TWO_RATERS, tuple(cell)): n for cell, n in cells.items()})
+    >>> counts = {(_TWO_RATERS, tuple(cell)): n for cell, n in cells.items()}
+    >>> _exact_totals(counts, _as_they_are(counts))
     ['T']
     """
-    _, largest = max(counts, key=counts.__getitem__, default=((), ()))
-    for label in set(largest[:2]) - {None}:
-        grid = [[0, 0], [0, 0]]
-        for (_, (first, second, *_)), count in counts.items():
-            grid[first in {label}][second in {label}] += count  # NumPy's == gives no index
-        if _has_totals(grid) and len(_labels_in(counts)) > 2:
+    labels = list(dict.fromkeys(label_of.values()))
+    if len(labels) <= 2:
+        return []
+    position = {label: index for index, label in enumerate([*labels, None])}
+    cells: Counter[tuple[int, int]] = Counter()
+    for (_, (first, second, *_)), count in counts.items():
+        cells[position[label_of.get(first)], position[label_of.get(second)]] += count
+    table = _Table(len(labels) + 1, cells)
+    for label in reversed(labels):  # totals usually stand last
+        both, first_only, second_only, neither = table.two_by_two(position[label])
+        if both and _has_totals([[neither, second_only], [first_only, both]]):
             return [label]
     return []
 
 
-def _misses_as_totals(names: Set[_Label], counts: _Counts) -> list[float]:
-    """Return by what share each row with these labels misses what it would sum up, as a total.
+def _totals_notices(
+    counts: _Counts, label_of: Mapping[Any, _Label], by_name: bool, can_list: bool = True
+) -> Iterator[str]:
+    """Name the labels that may be the totals of a table of counts, given each rating's label.
 
-    "yes, Total" would sum up the cells that begin with yes. A grand total, such as "Total, Total"
-    or "Total, cases", is tried only where it stands alone, since a grade that half of the items get
-    comes as close.
-
-    Nothing misses if each side, and the corner, adds up to exactly all the rest, whatever stands
-    beside the name, as in "Total, -". Beside one that does, the others may be percentages.
-
-    >>> cells = {("y", "y"): 20, ("y", "n"): 4, ("y", "Total"): 25}
-    >>> _misses_as_totals({"Total"}, {(_TWO_RATERS, cell): n for cell, n in cells.items()})
-    [0.04]
+    Those are one that adds up exactly and, `by_name`, any that are called as totals are. A name
+    proves nothing, as "total" is a grade too, so a user who `can_list` the labels may vouch for it.
     """
-    rows = [(ratings, count) for (_, ratings), count in counts.items() if count]
-    cells = [(ratings, count) for ratings, count in rows if names.isdisjoint(ratings)]
-    totals = [(ratings, count) for ratings, count in rows if not names.isdisjoint(ratings)]
-    if len(cells) < 2:
-        return []
-    sides: Counter[tuple[_Label, ...]] = Counter()
-    for ratings, count in totals:
-        sides[tuple(label if label in names else None for label in ratings)] += count
-    rest = sum(count for _, count in cells)
-    if rest in sides.values() and {rest, *_ROUNDED_PERCENTAGES}.issuperset(sides.values()):
-        return [0]
-    labels = {label for ratings, _ in cells for label in ratings}
-    margins = [(ratings, count) for ratings, count in totals if not labels.isdisjoint(ratings)]
-    misses = []
-    for total, stated in (margins or totals)[:_TOTALS_TRIED]:
-        fixed = {(rater, label) for rater, label in enumerate(total) if label in labels}
-        summed = sum(count for cell, count in cells if fixed.issubset(enumerate(cell)))
-        misses.append(abs(stated - summed) / max(stated, summed))
-    return misses
-
-
-def _named_totals(counts: _Counts) -> list[_Label]:
-    """Return the labels with a total's name, if their rows come close to what they would sum up.
-
-    People mistype and round, so half of such rows will do, each within a tenth. The names are tried
-    together, like Subtotal and Total, and alone, since one may be a diagnosis such as ALL. The
-    closest fit wins.
-    """
-    names = sorted(filter(_is_called_total, _labels_in(counts)), key=str)
-    together = [names] if len(names) > 1 else []
-    best, least_miss = [], math.inf
-    for tried in [*together, *([name] for name in names)]:
-        misses = _misses_as_totals(set(tried), counts)
-        if 2 * sum(miss <= 0.1 for miss in misses) >= len(misses) > 0 and max(misses) < least_miss:
-            best, least_miss = tried, max(misses)
-    return best
-
-
-def _total_cells_notice(counts: _Counts) -> Iterator[str]:
-    """Yield a notice if a table that is given cell by cell seems to include its totals."""
-    if totals := _exact_totals(counts) or _named_totals(counts):
-        yield f"the counts of {_listing(totals)} add up like totals; if they are, delete those rows"
+    if exact := _exact_totals(counts, label_of):
+        yield (
+            f"the counts of the label {_listing(exact)} add up like totals; "
+            "if they are, delete them"
+        )
+    others = set(label_of.values()).difference(exact) if by_name else set()
+    if named := [label for label in others if re.fullmatch(_TOTAL, str(label).lower())]:
+        advice = "; if not, list every label with --labels" if can_list else ""
+        yield (
+            f"read {_listing(sorted(named, key=str))} like any other label; "
+            f"if those are totals, delete them{advice}"
+        )
 
 
 def _tall_frame_notice(table: Any) -> Iterator[str]:
@@ -3080,7 +3034,6 @@ def _grid_notices(table: Any, grid: _Grid) -> Iterator[str]:
         and table.is_monotonic_decreasing
     ):
         yield "value_counts of one column is no table; count two raters' columns together"
-    yield from _totals_notice(grid, None)
     if _is_normalised(grid):
         yield (
             "the table seems to be normalised by row or column, which gives another kappa; "
@@ -3090,7 +3043,7 @@ def _grid_notices(table: Any, grid: _Grid) -> Iterator[str]:
 
 # --- Files that look wrong ---
 
-# No sum is checked for these, so they leave out "all", which begins ordinary rows as a diagnosis.
+# The first words of a row that is no item. Not "all", which begins ordinary rows as a diagnosis.
 _SUMMARY = re.compile(f"(?!all:?$)({_TOTAL}|count|n|mean|average|(.* )?(kappa|agreement)):?")
 
 
@@ -5202,6 +5155,8 @@ def _score_icc(part: _Part, raw: _Raw, options: _Options, confidence: float) -> 
         *_absent_rater_notices(raw.raters, active, scored={}),
         *icc_notices,
     ]
+    if options.counts:  # a word such as Total has been refused
+        notices += _totals_notices(raw.counts, label_of, by_name=False)
     return part._replace(notices=notices, n=iccs[0]["n"], raters=active, iccs=iccs)
 
 

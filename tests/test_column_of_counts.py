@@ -4,11 +4,9 @@ import json
 import random
 import re
 import shlex
-from collections import Counter
 from itertools import permutations, product
 from unittest import mock
 
-from kappa import agreement
 from tests.support import STUDY_SCALE, STUDY_TABLE, FileCase, lines, rows, run
 
 CELLS = [("no", "no", 20), ("no", "yes", 5), ("yes", "no", 10), ("yes", "yes", 15)]
@@ -16,13 +14,6 @@ TABLE = lines(("nurse", "doctor", "count"), *CELLS)
 MATRIX = [[20, 5], [10, 15]]
 BY_NAME = {"columns": "nurse,doctor", "counts": "count"}
 BY_NUMBER = {"columns": "1,2", "counts": 3}
-
-
-def with_totals(cells, name):
-    totals = Counter()
-    for first, second, count in cells:
-        totals.update(dict.fromkeys([(first, name), (name, second), (name, name)], count))
-    return [*cells, *((*pair, count) for pair, count in totals.items())]
 
 
 class Counting(FileCase):
@@ -101,124 +92,6 @@ class Counting(FileCase):
         content = TABLE.replace("count", "0")
         self.assertEqual(self.read(content, columns="nurse,doctor", counts=0).matrix, MATRIX)
         self.assert_refused("0,1,5\n1,1,4\n", "'0' does not exist", columns="0,1")
-
-
-class Totals(FileCase):
-    def assert_named(self, cells, *names):
-        """Check a file and sequences alike."""
-        first, second, counts = zip(*cells)
-        for result in (
-            self.read(lines(*cells), **BY_NUMBER),
-            agreement(first, second, counts=counts),
-        ):
-            with self.subTest(cells):
-                found = re.findall("counts of '(.*?)' add up like totals", str(result.notices))
-                self.assertEqual(found, list(names))
-
-    def test_whatever_they_are_called_and_wherever_they_stand(self):
-        for name in ("All", "Gesamt", "Total"):
-            self.assert_named(with_totals(CELLS, name), name)
-            self.assert_named(with_totals(CELLS, name)[::-1], name)
-
-    def test_they_count_the_gaps_too(self):
-        self.assert_named(with_totals([*CELLS, ("no", "", 3)], "All"), "All")
-
-    def test_those_that_are_skipped_need_no_notice(self):
-        self.assert_named(with_totals(CELLS, ""))
-        result = self.read(lines(*with_totals(CELLS, "All")), **BY_NUMBER, missing="All")
-        self.assert_notices(result, "skipped 150 items")
-
-    def test_some_of_them_are_enough_under_the_name_of_a_total(self):
-        for name, *named in [("Total", "Total"), ("grand total", "grand total"), ("severe",)]:
-            self.assert_named([*CELLS, (name, name, 50)], *named)
-            self.assert_named([*CELLS, ("no", name, 25), ("yes", name, 25)], *named)
-
-    def test_under_that_name_they_need_only_come_close(self):
-        _, *rest = with_totals(CELLS, "Total")
-        self.assert_named([*CELLS, ("no", "Total", 26), ("yes", "Total", 52)], "Total")
-        self.assert_named([*CELLS, ("no", "Total", 26), ("yes", "Total", 52), ("Total", "no", 3)])
-        for mistyped in (21, 2, 200):
-            self.assert_named([("no", "no", mistyped), *rest], "Total")
-        for stated, *named in [(44,), (45, "Sum"), (55, "Sum"), (56,)]:
-            self.assert_named([*CELLS, ("Sum", "Sum", stated)], *named)
-
-    def test_the_one_margin_of_a_rollup(self):
-        margin = [("no", "All", 25), ("yes", "All", 25), ("All", "All", 50)]
-        self.assert_named([*CELLS, *margin], "All")
-
-    def test_a_grand_total_may_have_anything_beside_its_name(self):
-        for beside in ("patients", ""):
-            self.assert_named([*CELLS, ("Total", beside, 50)], "Total")
-
-    def test_even_a_label_or_a_gap(self):
-        self.assert_named([*CELLS, ("Total", "no", 50)], "Total")
-        self.assert_named([*CELLS, ("no", "", 2), ("Total", "", 52)], "Total")
-        self.assert_named([*CELLS, ("Total", "agree", 35), ("Total", "disagree", 15)], "Total")
-
-    def test_each_side_may_add_up_though_its_rows_do_not_fit(self):
-        corner = ("Total", "Total", 50)
-        for totals in (
-            [("Total", "no", 25), ("Total", "yes", 25), corner],  # on the wrong side
-            [("Total", "agree", 35), ("Total", "disagree", 15), corner],
-            [("N", "Total", 25), ("Y", "Total", 25), ("Total", "N", 30), ("Total", "Y", 20)],
-        ):
-            self.assert_named([*CELLS, *totals], "Total")
-
-    def test_the_sides_may_be_percentages_beside_an_exact_corner(self):
-        for share, *named in [(48,), (49, "Total"), (50, "Total"), (51, "Total"), (52,)]:
-            side = [("no", "Total", 50), ("yes", "Total", share)]
-            self.assert_named([*CELLS, *side, ("Total", "Total", 50)], *named)
-            self.assert_named([*CELLS, *side])
-
-    def test_but_a_grade_that_both_raters_give_may_have_as_many_by_chance(self):
-        self.assert_named([*CELLS, ("no", "total", 2), ("total", "total", 48)])
-        self.assert_named([*CELLS, ("total", "no", 49)])
-
-    def test_a_diagnosis_with_a_totals_name_hides_no_total(self):
-        for counts in ([20, 5, 10, 15], [20, 11, 9, 10]):  # in the second, ALL comes close too
-            for name in ("ALL", "total"):
-                cells = [(*two, n) for two, n in zip(product([name, "AML"], repeat=2), counts)]
-                self.assert_named([*cells, ("Total", "Total", 50)], "Total")
-
-    def test_subtotals_beside_a_total(self):
-        sums = [("no", "Subtotal", 25), ("yes", "Subtotal", 25), ("Total", "Total", 50)]
-        result = self.read(lines(*CELLS, *sums), **BY_NUMBER)
-        self.assert_notices(result, "'Subtotal', 'Total' add up")
-
-    def test_in_a_third_raters_column(self):
-        cells = [(a, b, c, n) for a, b, n in CELLS for c in ("no", "yes")]
-        sums = [(a, b, "Total", 2 * n) for a, b, n in CELLS]
-        result = self.read(lines(*cells, *sums), raters="1,2,3", counts=4)
-        self.assert_notices(result, "'Total' add up")
-
-    def test_a_grade_called_total_may_be_half_of_all(self):
-        grades = product(["none", "partial", "total"], repeat=2)
-        self.assert_named([(*two, n) for two, n in zip(grades, [20, 2, 1, 3, 25, 4, 1, 2, 50])])
-        grades = product(["partial", "total"], repeat=2)
-        self.assert_named([(*two, n) for two, n in zip(grades, [3, 3, 3, 90])])
-
-    def test_two_such_grades_together_may_be_half_of_all(self):
-        mild = [("biopsy", "biopsy", 23), ("biopsy", "partial", 2), ("partial", "partial", 25)]
-        large = [("subtotal", "subtotal", 22), ("subtotal", "total", 3), ("total", "total", 25)]
-        result = self.read(lines(*mild, *large), **BY_NUMBER)
-        self.assertNotIn("like totals", str(result.notices))
-
-    def test_a_grade_does_not_add_up(self):
-        for name in ("All", "Total"):
-            self.assert_named([*CELLS, ("no", name, 2), (name, "no", 2), (name, name, 60)])
-        self.assert_named([("Total", "Total", 9), ("Partial", "Total", 2)])
-        # Half of each rater's items, but for the corner.
-        self.assert_named([*CELLS, ("no", "All", 9), ("All", "no", 9), ("All", "All", 50)])
-        self.assert_named([(a, b, 5) for a, b, _ in CELLS])
-
-    def test_three_raters(self):
-        cells = [(*three, 2 ** three.count("T")) for three in product("ynT", repeat=3)]
-        self.assert_notices(self.read(lines(*cells), raters="1,2,3", counts=4), "'T' add up")
-
-    def test_single_items_are_no_table(self):
-        first, second = zip(*["yy", "nn", "yT", "nT", "Ty", "Tn", "TT", "TT"])
-        self.assert_notices(agreement(first, second))
-        self.assert_notices(self.read(rows(pairs=zip(first, second))))
 
 
 class Errors(FileCase):

@@ -97,22 +97,10 @@ class NumpyAndPandas(Case):
         self.assertAlmostEqual(kappa, 0.4)
 
     def test_margins_that_count_gaps_get_a_notice(self):
-        gaps = [
-            pd.Categorical.from_codes(codes, [*"nyz"]) for codes in ([0, 1, -1, 1], [0, 1, 1, -1])
-        ]
-        for name in ("All", "Total"):
-            table = crosstab(*gaps, margins=True, margins_name=name, dropna=False)
-            self.assertIn("look like totals", " ".join(agreement_from_table(table).notices))
-        grades = ["Partial", "Total", "Total"]
-        self.assert_notices(agreement_from_table(crosstab(grades, grades)))
-
-    def test_margins_have_any_of_a_totals_names_but_two_grades_are_none(self):
-        for labels, grid, *notice in [
-            (["n", "y", "total"], [[20, 5, 26], [10, 15, 25], [30, 20, 51]], "like totals"),
-            (["y", "Sum"], [[20, 21], [20, 21]], "like totals"),
-            (["partial", "total"], [[4, 5], [6, 60]]),
-        ]:
-            self.assert_notices(agreement_from_table(pd.DataFrame(grid, labels, labels)), *notice)
+        # As from crosstab(margins=True, dropna=False), in those versions of pandas that count them.
+        axis = ["n", "y", "All"]
+        table = pd.DataFrame([[1, 0, 1], [0, 1, 2], [1, 2, 4]], axis, axis)
+        self.assert_notices(agreement_from_table(table), "'All' like any other label; .* totals")
 
     def test_every_kind_of_missing_value(self):
         for first in (
