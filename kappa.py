@@ -1264,14 +1264,28 @@ def _without_unused_labels(study: _Study) -> _Study:
 
 
 def _merged_by_value(study: _Study) -> tuple[_Study, dict[_Label, _Label]]:
-    """Return a study with only the first label of each value, and what each label has become."""
-    first_of: dict[Any, _Label] = {}
-    merged = {label: first_of.setdefault(_value(label), label) for label in study.labels}
-    if len(first_of) == len(merged):
+    """Return a study with one label for each value, and what each label has become.
+
+    The commonest spelling stays or, where the user listed the labels, the first.
+    """
+    spellings: dict[Any, list[int]] = defaultdict(list)  # of each value, by position
+    for position, label in enumerate(study.labels):
+        spellings[_value(label)].append(position)
+    if len(spellings) == len(study.labels):
         return study, {}
-    position = {label: index for index, label in enumerate(first_of.values())}
-    counts, _ = _translate(study.counts, dict(enumerate(map(position.get, merged.values()))))
-    return study._replace(labels=list(position), counts=counts), merged
+    uses: Counter[int] = Counter()
+    for (_, positions), count in study.counts.items():
+        for position in positions:
+            uses[position] += count
+    labels: list[_Label] = []
+    new_position = {}
+    for alike in spellings.values():
+        new_position.update(dict.fromkeys(alike, len(labels)))
+        stays = alike[0] if study.listed else max(alike, key=uses.__getitem__)
+        labels.append(study.labels[stays])
+    counts, _ = _translate(study.counts, new_position)
+    merged = {study.labels[old]: labels[new] for old, new in new_position.items()}
+    return study._replace(labels=labels, counts=counts), merged
 
 
 def _rater_names(names: Sequence[object], fallbacks: list[str]) -> tuple[str, ...]:
@@ -1709,9 +1723,15 @@ def _places(weighting: _Weighting, study: _Study, uses: list[_Count]) -> Sequenc
 
 def _arithmetic() -> Any:
     """Return a decimal context of our own, so that the caller's changes nothing."""
-    from decimal import MAX_EMAX, MIN_EMIN, Context
+    import decimal
 
-    return Context(prec=_VALUE_DIGITS, Emin=MIN_EMIN, Emax=MAX_EMAX)
+    return decimal.Context(
+        prec=_VALUE_DIGITS,
+        rounding=decimal.ROUND_HALF_EVEN,
+        Emin=decimal.MIN_EMIN,
+        Emax=decimal.MAX_EMAX,
+        traps=[decimal.InvalidOperation, decimal.DivisionByZero, decimal.Overflow],
+    )
 
 
 def _places_by_value(values: list[Any]) -> list[int]:
@@ -3327,7 +3347,7 @@ def _row_doubt(
 
 # --- A column of counts that is not given as one ---
 
-_COUNT_NAMES = ("count", "count(*)", "freq", "frequency", "n")
+_COUNT_NAME = r"count|count\(\*\)|count of .+|freq|frequency|n"  # Excel's pivot says Count of id
 _BESIDE_A_TABLE = ("", "percent")  # what R's row numbers are called, and SAS's shares
 _TYPABLE_NAME = re.compile(r'(?!\d+$|-)[^,"\n]+')  # not taken for a position, a flag or a list
 
@@ -3449,7 +3469,7 @@ def _columns_of_counts(
         top, rows = [], table
     column, names = partial(_column, rows), [name.lower() for name in top]
     ratings, strata = list(map(column, raters)), list(map(column, groups))
-    named = [index for index, name in enumerate(names) if name in _COUNT_NAMES]
+    named = [index for index, name in enumerate(names) if re.fullmatch(_COUNT_NAME, name)]
     is_table = _are_cells([*ratings, *strata])
     is_square = is_table and square_is_a_sign and _fill_a_square(ratings, strata)
     diagonal = _diagonal(ratings, strata) if is_table else []
@@ -3531,10 +3551,12 @@ def _counts_in_frame_notice(frame: Any, names: list[Any], given: _Counts) -> Ite
 
 # --- Many parts ---
 
+_MERGED_CELLS_ADVICE = "if the blanks come from merged cells, fill the group in on every row"
 _BLANK_GROUP_NOTICE = (
     f"the group is blank, so this row and any like it are scored apart, as {_BLANK!r}; "
-    "if the blanks come from merged cells, fill the group in on every row"
+    f"{_MERGED_CELLS_ADVICE}"
 )
+_BLANK_GROUP_CAUSE = f"; rows with a blank group are scored apart; {_MERGED_CELLS_ADVICE}"
 
 
 def _whole_study_notices(
@@ -3774,7 +3796,7 @@ def _options(
     options = _Options(
         paths=paths,
         shape=shape,
-        choices=None if choices is None else _option_values(choices, shape),
+        choices=None if choices is None else _columns_given(choices, shape),
         by=[] if by is None else _names_given(by, "by"),
         against=against,
         counts=[] if counts is None else [str(counts).strip()],
@@ -3832,9 +3854,18 @@ def _option_values(values: Iterable[object], name: str) -> list[str]:
         raise KappaError(f"--{name} must be one row of values, with commas between") from None
 
 
+def _columns_given(choices: Iterable[object], flag: str) -> list[str]:
+    """Return a list of columns. A last comma, as macOS's `seq -s,` leaves, chooses none.
+
+    >>> _columns_given(",Ann,Bob,", "columns")  # R and pandas leave the identifier's name blank
+    ['', 'Ann', 'Bob']
+    """
+    return _option_values(choices.rstrip(", ") if isinstance(choices, str) else choices, flag)
+
+
 def _names_given(text: str, flag: str) -> list[str]:
     """Return the names that were given to --each or --by."""
-    names = _option_values(text, flag)
+    names = _columns_given(text, flag)
     if not names or not all(names) or len(set(names)) < len(names):
         raise KappaError(f"--{flag} takes different names with commas between, not {_quoted(text)}")
     return names
@@ -4498,6 +4529,16 @@ def _column_index(choice: str, top: list[str], width: int, all_by_name: bool) ->
     return found[0]
 
 
+def _refuse_unreplaced_star(choices: list[str], top: list[str]) -> None:
+    """Refuse a * that --each has not replaced, unless a column really has that name."""
+    for choice in choices:
+        if "*" in choice and _name(choice) not in map(_name, top):
+            raise KappaError(
+                f"column {_quoted(choice)} does not exist; a * needs the command's --each, with "
+                f"the names to put in its place; the columns are {_menu(top)}"
+            )
+
+
 def _choose_columns(options: _Options, top: list[str], width: int, all_by_name: bool) -> _Columns:
     """Return the columns that the user chose, or else the first two or three."""
     shape, choices = options.shape, options.choices
@@ -4508,6 +4549,7 @@ def _choose_columns(options: _Options, top: list[str], width: int, all_by_name: 
     elif len(choices) > 3 and shape == "columns":
         raise KappaError("--columns takes A,B or ID,A,B; for more than two raters, use --raters")
     else:
+        _refuse_unreplaced_star(choices, top)
         indexes = [_column_index(choice, top, width, all_by_name) for choice in choices]
     if len(set(indexes)) < len(indexes):
         raise KappaError(f"--{shape} chooses the same column twice; give each column once")
@@ -4916,14 +4958,16 @@ def _gather_file(
     return repeats
 
 
-def _refuse_unmatched(groups: Collection[_Gathering], paths: Sequence[_Path]) -> None:
+def _refuse_unmatched(groups: dict[_Group, _Gathering], paths: Sequence[_Path]) -> None:
     """Refuse ratings of which no two share an item, and show how their identifiers differ."""
     shown = []
-    for group in groups:
+    for group in groups.values():
         if any(len(ratings) > 1 for _, ratings in group.items.values()):
             return
         shown += [f"{_quoted(who)} has {_listing(item)}" for who, item in group.first_item.items()]
     advice = f"; identifiers must match to the letter: {_first_few(shown, 2)}" if shown else ""
+    if any(_BLANK in cells for cells in groups):
+        advice = _BLANK_GROUP_CAUSE
     raise KappaError(_about(paths, _NO_ITEMS + advice))
 
 
@@ -4954,7 +4998,7 @@ def _gather_files(
             files_calling_it[head.header.ratings[-1]].append(_file_name(path))
         for notice in [*source.notices(), *_repeat_notice(repeats)]:
             files_with[notice].append(path)
-    _refuse_unmatched(groups.values(), paths)
+    _refuse_unmatched(groups, paths)
     notices = list(files_with)
     if len(paths) > 1:
         notices = [_about(files, notice) for notice, files in files_with.items()]
@@ -5173,7 +5217,8 @@ def _score_parts(
                 cause = raw.unread.get(part.name.rater, str(problem))
                 parts.append(part._replace(notices=[*raw.notices, cause]))
     if not any(part.n for part in parts):
-        raise KappaError(parts[0].notices[-1])
+        has_blank = any(_BLANK in (part.name.group or "") for part in parts)
+        raise KappaError(parts[0].notices[-1] + (_BLANK_GROUP_CAUSE if has_blank else ""))
     return parts
 
 

@@ -178,6 +178,11 @@ class WithoutTheFlag(FileCase):
             content = lines(("a", "b", name), *cells[:listed])
             self.assert_notices(self.read(content, columns="a,b"), *notice)
 
+    def test_the_name_that_excels_pivot_gives_its_counts(self):
+        content = lines(("a", "b", "Count of id"), *["xx4", "xy7", "yx5", "yz6", "zx3", "zy8"])
+        self.assert_notices(self.read(content, columns="a,b"), "--counts 'Count of id'$")
+        self.assert_notices(self.read(content.replace("Count", "Size"), columns="a,b"))
+
     def test_small_counts_may_recur_and_raters_are_never_the_counts(self):
         cells = [(0, 0, 2), (0, 5, 1), (5, 0, 1), (5, 5, 2)]
         self.assert_notices(self.read(lines(*cells), columns="1,2"), "--counts 3$")

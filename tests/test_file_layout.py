@@ -1,7 +1,7 @@
 """Separators, titles, headers and columns."""
 
 from kappa import agreement, read_agreement, read_csv_data
-from tests.support import PAIRS, FileCase, rows
+from tests.support import PAIRS, FileCase, rows, run
 
 HEADER = "id,first,second\n"
 SKIPPED = "skipped line 1 as a header, comparing 'first' with 'second'"
@@ -219,6 +219,17 @@ class Columns(FileCase):
             self.assert_reads(WIDE, PAIRS, columns=columns)
         self.assert_reads(WIDE, PAIRS, "'Coder A' with 'Coder B'", columns=[1, 3, 5])
         self.assert_reads(WIDE, [(b, a) for a, b in PAIRS], columns="Coder B,Coder A")
+
+    def test_a_last_comma_chooses_no_column_with_a_blank_name(self):
+        content = ",a,b,site\n" + rows("{i},{a},{b},N\n")
+        for columns in ("a,b,", "a,b, ", ",a,b", ",a,b,"):
+            self.assert_reads(content, PAIRS, columns=columns)
+        self.assertEqual(self.read(content, raters="2,3,", header=True).raters, ["a", "b"])
+        out = run(self.file(content), "--columns", "a,b", "--by", "site,")[1]
+        self.assertIn("\nN,12,2,", out)
+
+    def test_a_star_may_be_part_of_a_name(self):
+        self.assert_reads("id,A*,b\n" + rows(), PAIRS, columns="a*,b")
 
     def test_numbers_are_names_if_one_is_past_the_last_column(self):
         content = "item,3,101,2\n" + rows("{i},{a},{b},x\n")

@@ -88,6 +88,15 @@ class Figures(FileCase):
             found = icc(ITEMS)
         self.assertEqual(found, icc(ITEMS))
 
+    def test_nor_does_the_default_for_new_contexts(self):
+        expected, default = icc(ITEMS), decimal.DefaultContext
+        self.addCleanup(setattr, default, "rounding", default.rounding)
+        self.addCleanup(default.traps.__setitem__, decimal.Inexact, False)
+        default.rounding, default.traps[decimal.Inexact] = decimal.ROUND_FLOOR, True
+        self.assertEqual(icc(ITEMS), expected)
+        # Rounding down would make this zero a negative one.
+        self.assertEqual(str(icc([(-1, -1), (1, 1)])[0]["mean"]), "0.0")
+
     @unittest.skipUnless(np, "needs NumPy")
     def test_against_numpy_with_groups_counts_and_gaps(self):
         rng = random.Random(32)

@@ -367,6 +367,8 @@ class Errors(Parts):
         for arguments, cause in [
             ([path, "--columns", "a,b", "--each", "x"], r"needs a \*"),
             (["-", "--columns", "a,*", "--each", "b,c"], "standard input: .*save it to a file"),
+            ([path, "--columns", "a,*"], r"'\*' does not exist; a \* needs the command's --each"),
+            ([path, "--columns", "*_a,*_b"], "needs the command's --each.*the columns are 1 'id'"),
             ([path, "--columns", "a,*", "--each", "b,b"], "different names"),
             ([path, "--columns", "a,*", "--each", "b,,c"], "different names"),
             ([path, "--columns", "a,*", "--each", "b", "--disagreements"], "--disagreements"),
@@ -392,6 +394,17 @@ class Errors(Parts):
     def test_an_error_in_one_part_names_it(self):
         content = in_groups({"N": [[2, 1], [1, 2]]}) + "P8,S,x,y\nP9,S,z,z\n"
         self.assert_error(self.by_site(content, "--weights", "linear"), "S: weights need the order")
+
+    def test_blank_groups_that_leave_nothing_to_score_may_be_merged_cells(self):
+        body = "site,id,who,x\nN,1,A,y\n,1,B,y\nN,2,A,n\n,2,B,n\n"
+        for more, flags in [("", []), (",2,C,n\n", ["--against", "A"])]:
+            flags += ["--long", "id,who,x", "--by", "site"]
+            done = run(self.file(body + more), *flags)
+            self.assert_error(done, "no item has two ratings.* merged cells, fill the group in")
+            self.assertNotIn("identifiers", done[2])
+            done = run(self.file((body + more).replace("\n,", "\nS,")), *flags)
+            self.assert_error(done, "no item has two ratings")
+            self.assertNotIn("merged", done[2])
 
     def test_no_part_has_anything_to_score(self):
         for title in ("", "Pilot\n"):  # the error is the cause, and not the first notice

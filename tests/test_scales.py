@@ -144,8 +144,15 @@ class OneValueInAFile(FileCase):
             self.assertEqual(listing, "line,id,first,second\n5,5,1,0\n")
 
     def test_a_disputed_item_is_listed_under_the_one_label(self):
-        path = self.file(self.CONTENT + "6;0.5;1\n")
+        path = self.file(self.CONTENT + "6;5e-1;1\n7;0,5;0,5\n")
         self.assertIn('6,6,"0,5",1', run(path, "--weights", "interval", "--disagreements")[1])
+
+    def test_the_commonest_spelling_stays(self):
+        for usual, odd in [("0.5", "0,5"), ("0,5", "0.5")]:
+            # The odd one is in more combinations, but in fewer ratings.
+            content = f"{usual};{usual};5\n{odd};0;1\n0;{odd};1\n{odd};1;1\n"
+            result = self.read(content, columns="1,2", counts=3, weights="interval", delimiter=";")
+            self.assertEqual(result.labels, ["0", usual, "1"])
 
     def test_a_listed_spelling_stands_for_the_others(self):
         for labels in ("1,0.5,0", "1,0.5,0.50,0"):
