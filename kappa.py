@@ -455,7 +455,8 @@ class Agreement:
         form, type, unit: which of the six it is, such as "ICC2", "agreement" and "single".
         n, raters, names: how many items and raters there are, and the raters' names in order.
         icc, low, high: the correlation and its confidence interval.
-        mean: that of all the ratings. It and the figures below are in the ratings' own unit.
+        mean, sd, lowest, highest: of all the scored ratings together. `sd` divides by their number
+            less one. These and the figures below are in the ratings' own unit.
         sem, sdc: the standard error of measurement, and the smallest detectable change.
         bias, lower_limit, upper_limit: for two raters, the mean of the second less the first, and
             Bland and Altman's limits of agreement around it.
@@ -770,6 +771,7 @@ def _checked_iccs(
 ) -> tuple[list[dict[str, Any]], _Counts, list[str]]:
     """Return the ICCs of the items with all `size` raters, the others' counts, and notices."""
     whole, skipped = _translate(counts, label_of, least=size)
+    whole = {item: count for item, count in whole.items() if count}  # a crosstab has zeros
     rows = _intraclass(whole, confidence)
     labels = _labels_in(whole)
     uses = _uses_by_rater(whole, {label: label for label in labels})
@@ -2077,8 +2079,8 @@ class _Ruler:
         values = list(_values(labels, for_icc=True).values())
         places = _places_by_value(values)
         self.place = dict(zip(labels, places))
-        self.arithmetic, self.lowest = _arithmetic(), min(values)
-        span = self.arithmetic.subtract(max(values), self.lowest)
+        self.arithmetic, self.lowest, self.highest = _arithmetic(), min(values), max(values)
+        span = self.arithmetic.subtract(self.highest, self.lowest)
         self.step = self.arithmetic.divide(span, max(places) or 1)
 
     def length(self, steps: float) -> float | None:
@@ -2094,8 +2096,21 @@ class _Ruler:
 
 def _held_by_float(value: Any) -> float | None:
     """Return a Decimal as a float, or None if that would make it infinite or round it to 0."""
+    if not value:
+        return 0.0  # and never -0.0
     figure = float(value)
-    return figure if 0 < abs(figure) < math.inf or not value else None
+    return figure if 0 < abs(figure) < math.inf else None
+
+
+class _Variation(NamedTuple):
+    """How the measurements of n items by k raters vary, as mean squares in a ruler's steps."""
+
+    n: int
+    k: int
+    between: _Exact  # the items
+    between_raters: _Exact
+    noise: _Exact  # what is left
+    rater_sums: list[int]
 
 
 def _intraclass(counts: _Counts, confidence: float) -> list[dict[str, Any]]:
@@ -2104,9 +2119,8 @@ def _intraclass(counts: _Counts, confidence: float) -> list[dict[str, Any]]:
     Each single form is (between - error) / (between + rest), where `between` is the items' mean
     square. Its interval is the same, with `between` divided by a high and by a low quantile of F.
 
-    The standard error of measurement is the root of a mean square: that within items or, where
-    the raters' offsets are forgiven, that of the noise. The smallest detectable change is as far
-    as two measurements of an unchanged item may differ.
+    A form's error of measurement is the mean square within items or, where the raters' offsets
+    are forgiven, that of the noise.
     """
     from fractions import Fraction
 
@@ -2120,15 +2134,14 @@ def _intraclass(counts: _Counts, confidence: float) -> list[dict[str, Any]]:
     if n > _MAX_ICC_ITEMS:
         raise KappaError(f"an ICC takes up to {_MAX_ICC_ITEMS:,} items; check the counts")
     everyone, _ = next(iter(counts))
-    k = len(everyone)
-    ruler, z = _Ruler(_labels_in(counts)), _critical_value(confidence)
-    between, between_raters, noise, rater_sums = _mean_squares(counts, ruler.place, n, k)
+    ruler = _Ruler(_labels_in(counts))
+    variation = _variation(counts, ruler.place, n, k=len(everyone))
+    n, k, between, between_raters, noise, _ = variation
     offsets = (between_raters - noise) / n  # the variance of the raters' own levels
     within = noise + offsets
-    agreement_df = _satterthwaite(between, between_raters, noise, n, k)
     models = [  # the error, the rest, and the error's degrees of freedom
         (within, (k - 1) * within, n * (k - 1)),
-        (noise, (k - 1) * noise + k * offsets, agreement_df),
+        (noise, (k - 1) * noise + k * offsets, _satterthwaite(variation)),
         (noise, (k - 1) * noise, (n - 1) * (k - 1)),
     ]
     singles = []
@@ -2136,13 +2149,11 @@ def _intraclass(counts: _Counts, confidence: float) -> list[dict[str, Any]]:
         quantiles = 1, 1 / _f_quantile(tail, df, n - 1), _f_quantile(tail, n - 1, df)
         scaled = [between / Fraction(quantile) for quantile in quantiles]
         singles.append([(b - error) / (b + rest) if b + rest else None for b in scaled])
-    mean = ruler.mean(sum(rater_sums), n * k)
-    bias, lower, upper = _limits_of_agreement(rater_sums, n, noise, z, ruler)
     rows = []
     for unit, suffix, averaged in [("single", "", 1), ("average", "k", k)]:
         for (form, kind), figures in zip(_ICC_TYPES.items(), singles):
             icc, low, high = (_spearman_brown(figure, averaged) for figure in figures)
-            sem = math.sqrt((noise if kind == "consistency" else within) / averaged)
+            error = (noise if kind == "consistency" else within) / averaged
             rows.append(
                 {
                     "form": form + suffix,
@@ -2154,37 +2165,43 @@ def _intraclass(counts: _Counts, confidence: float) -> list[dict[str, Any]]:
                     "low": low,
                     "high": high,
                     "names": list(everyone),
-                    "mean": mean,
-                    "sem": ruler.length(sem),
-                    "sdc": ruler.length(z * math.sqrt(2) * sem),
-                    "bias": bias,
-                    "lower_limit": lower,
-                    "upper_limit": upper,
+                    **_in_ratings_unit(variation, error, confidence, ruler),
                 }
             )
     return rows
 
 
-def _limits_of_agreement(
-    rater_sums: list[int], n: int, noise: _Exact, z: float, ruler: _Ruler
-) -> Iterable[float | None]:
-    """Return the second of two raters' mean less the first's, and Bland and Altman's two limits.
+def _in_ratings_unit(
+    variation: _Variation, error: _Exact, confidence: float, ruler: _Ruler
+) -> dict[str, float | None]:
+    """Return the figures that have the ratings' own unit, given the variance of a form's `error`.
 
-    The variance of the differences is twice the noise's mean square.
+    The smallest detectable change is as far as two measurements of an unchanged item may differ.
+    Bland and Altman's limits are for two raters, whose differences vary twice as much as the noise.
     """
-    if len(rater_sums) > 2:
-        return None, None, None
-    first, second = rater_sums
-    bias, reach = (second - first) / n, z * math.sqrt(2 * noise)
-    return map(ruler.length, [bias, bias - reach, bias + reach])
+    n, k, between, between_raters, noise, rater_sums = variation
+    squares = (n - 1) * between + (k - 1) * between_raters + (n - 1) * (k - 1) * noise
+    sem, z = math.sqrt(error), _critical_value(confidence)
+    bias = lower = upper = None
+    if k == 2:
+        first, second = rater_sums
+        middle, reach = (second - first) / n, z * math.sqrt(2 * noise)
+        bias, lower, upper = map(ruler.length, [middle, middle - reach, middle + reach])
+    return {
+        "mean": ruler.mean(sum(rater_sums), n * k),
+        "sd": ruler.length(math.sqrt(squares / (n * k - 1))),
+        "lowest": _held_by_float(ruler.lowest),
+        "highest": _held_by_float(ruler.highest),
+        "sem": ruler.length(sem),
+        "sdc": ruler.length(z * math.sqrt(2) * sem),
+        "bias": bias,
+        "lower_limit": lower,
+        "upper_limit": upper,
+    }
 
 
-def _mean_squares(
-    counts: _Counts, place_of: dict[_Label, int], n: int, k: int
-) -> tuple[_Exact, _Exact, _Exact, list[int]]:
-    """Return the mean squares of n items, of k raters and of the noise that is left, and each
-    rater's sum.
-    """
+def _variation(counts: _Counts, place_of: dict[_Label, int], n: int, k: int) -> _Variation:
+    """Return how the ratings of n items by k raters vary: a two-way analysis of variance."""
     from fractions import Fraction
 
     rater_sums: Counter[str] = Counter()
@@ -2200,15 +2217,17 @@ def _mean_squares(
     of_items = Fraction(n * item_squares - correction, n * k)
     of_raters = Fraction(k * _sum_of_products(sums, sums) - correction, n * k)
     left = squares - Fraction(correction, n * k) - of_items - of_raters
-    return of_items / (n - 1), of_raters / (k - 1), left / ((n - 1) * (k - 1)), sums
+    noise = left / ((n - 1) * (k - 1))
+    return _Variation(n, k, of_items / (n - 1), of_raters / (k - 1), noise, sums)
 
 
-def _satterthwaite(between: _Exact, between_raters: _Exact, noise: _Exact, n: int, k: int) -> float:
+def _satterthwaite(variation: _Variation) -> float:
     """Return ICC2's degrees of freedom, from the mean squares of items, raters and noise.
 
     These are Shrout and Fleiss's two terms, with ICC2 written out and a common factor dropped.
     Where they add up to 0, the interval is one point for any degrees of freedom.
     """
+    n, k, between, between_raters, noise, _ = variation
     of_raters = (between - noise) * between_raters
     of_noise = ((n - 1) * between + between_raters) * noise
     if not of_raters + of_noise:
@@ -5551,18 +5570,27 @@ def _icc_rows(parts: list[_Part], keys: Sequence[str] = ()) -> list[_Facts]:
 
 
 def _significant(value: float | None) -> str:
-    """Return a figure in the ratings' unit, to five digits, however small that unit is.
+    """Return a figure in the ratings' unit, to five digits, however small that unit is. A large
+    one is written out, up to the digits that a spreadsheet keeps.
 
-    >>> [_significant(value) for value in [2.5, 0.00000266348, 45141.2]]
-    ['2.5000', '2.6635e-06', '45141']
+    >>> [_significant(value) for value in [2.5, 0.00000266348, 45141.2, 1218812.4, 1e15]]
+    ['2.5000', '2.6635e-06', '45141', '1218812', '1.0000e+15']
     """
-    return "undefined" if value is None else f"{value:#.5g}".removesuffix(".")
+    if value is None:
+        return "undefined"
+    is_large = 5 < len(f"{abs(value):.0f}") <= 15
+    return f"{value:.0f}" if is_large else f"{value:#.5g}".removesuffix(".")
 
 
 def _icc_report(rows: Sequence[_Facts], confidence: float) -> Iterator[str]:
-    """Yield the report on a study of measurements, given its six rows."""
+    """Yield the report on a study of measurements, given a row for each form."""
     study, level = rows[0], _percent(confidence)
-    lines = {**_who_and_how_many(study["names"], study["n"]), "Mean": _significant(study["mean"])}
+    lines = {
+        **_who_and_how_many(study["names"], study["n"]),
+        "Mean": _significant(study["mean"]),
+        "Standard deviation": _significant(study["sd"]),
+        "Range": f"{_significant(study['lowest'])} to {_significant(study['highest'])}",
+    }
     if study["raters"] == 2:
         first, second = map(_escaped, study["names"])
         lower, upper = _significant(study["lower_limit"]), _significant(study["upper_limit"])

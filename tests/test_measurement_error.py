@@ -6,17 +6,19 @@ import math
 import random
 import unittest
 
-from kappa import agreement
+from kappa import agreement, agreement_from_table
 from tests.support import DATA, FileCase, lines, run
 
 try:
     import numpy as np
+    import pandas
 except ImportError:
-    np = None
+    np = pandas = None
 
 FLOWS = DATA / "peak-flow.csv"  # Bland and Altman's (1986) first reading with each meter
 ITEMS = [[int(x) for x in line.split(",")[1:]] for line in FLOWS.read_text().splitlines()[1:]]
 Z = {0.95: 1.959963984540054, 0.9: 1.6448536269514722}  # SciPy's
+SPREAD = ("mean", "sd", "lowest", "highest")
 LENGTHS = ("sem", "sdc", "bias", "lower_limit", "upper_limit")
 # The differences are 1, 1 and 4: a mean of 2, a variance of 3, and a mean square of 6.
 BY_HAND = [(10, 11), (20, 21), (27, 31)]
@@ -47,7 +49,8 @@ class Figures(FileCase):
             for row, variance in zip(icc(BY_HAND, confidence), variances):
                 sem, reach = math.sqrt(variance), z * math.sqrt(3)
                 self.assert_close(picked(row), [sem, z * 2**0.5 * sem, 2, 2 - reach, 2 + reach])
-                self.assertEqual(row["mean"], 20)
+                # The distances from the mean are 10, 9, 0, 1, 7 and 11.
+                self.assert_close(picked(row, SPREAD), [20, math.sqrt(352 / 5), 10, 31])
 
     def test_more_raters_have_no_limits(self):
         rows = printed(DATA / "four-judges.csv", "--raters", "A,B,C,D")
@@ -63,7 +66,25 @@ class Figures(FileCase):
     def test_values_far_from_zero_lose_nothing(self):
         far = icc([[f"{10**40 + x}.5" for x in item] for item in ITEMS])
         self.assertEqual(list(map(picked, far)), list(map(picked, icc(ITEMS))))
-        self.assertEqual(far[0]["mean"], 1e40)
+        self.assertEqual(picked(far[0], SPREAD), [1e40, icc(ITEMS)[0]["sd"], 1e40, 1e40])
+
+    def test_the_range_is_exact_however_wide(self):
+        row, *_ = icc([("-1e40", "0.1"), ("-5", "0.3")])
+        self.assertEqual((row["lowest"], row["highest"]), (-1e40, 0.3))
+
+    def test_a_rating_of_minus_zero_is_zero(self):
+        self.assertEqual(str(icc([("-0.0", "1"), ("2", "3")])[0]["lowest"]), "0.0")
+
+    def test_the_spread_is_that_of_the_scored_ratings_alone(self):
+        expected = picked(icc(BY_HAND)[0], SPREAD)
+        self.assertEqual(picked(icc([*BY_HAND, (99, None)])[0], SPREAD), expected)
+        result = agreement(*zip(*BY_HAND), labels=range(50))
+        self.assertEqual(picked(result.icc()[0], SPREAD), expected)
+
+    @unittest.skipUnless(pandas, "needs pandas")
+    def test_and_not_of_a_crosstabs_empty_cells(self):
+        table = pandas.DataFrame([[0, 0, 0], [0, 2, 1], [0, 0, 2]], [1, 2, 3], [1, 2, 3])
+        self.assertEqual(agreement_from_table(table).icc()[0]["lowest"], 2)
 
     def test_a_mean_of_zero_is_zero(self):
         self.assertEqual(icc([("-0.1", "-0.1"), ("0.2", "0.2"), ("-0.1", "-0.1")])[0]["mean"], 0)
@@ -71,11 +92,11 @@ class Figures(FileCase):
     def test_any_unit_that_a_float_holds(self):
         for exponent in (-300, 300):
             row, *_ = icc([[f"{x}e{exponent}" for x in item] for item in BY_HAND])
-            found = [figure / 10.0**exponent for figure in picked(row, ["mean", "sem", "bias"])]
-            self.assert_close(found, [20, math.sqrt(3), 2])
+            found = [figure / 10.0**exponent for figure in picked(row, [*SPREAD, "sem", "bias"])]
+            self.assert_close(found, [20, math.sqrt(352 / 5), 10, 31, math.sqrt(3), 2])
         for exponent in (-400, 400, 999_999_999):
             path = self.file(lines(*([f"{x}e{exponent}" for x in item] for item in BY_HAND)))
-            self.assertEqual(picked(printed(path)[0], ["mean", *LENGTHS]), [None] * 6)
+            self.assertEqual(picked(printed(path)[0], [*SPREAD, *LENGTHS]), [None] * 9)
             self.assertRegex(run(path, "--icc", "--report")[1], "Mean +undefined")
 
     def test_raters_who_never_differ(self):
@@ -94,8 +115,6 @@ class Figures(FileCase):
         self.addCleanup(default.traps.__setitem__, decimal.Inexact, False)
         default.rounding, default.traps[decimal.Inexact] = decimal.ROUND_FLOOR, True
         self.assertEqual(icc(ITEMS), expected)
-        # Rounding down would make this zero a negative one.
-        self.assertEqual(str(icc([(-1, -1), (1, 1)])[0]["mean"]), "0.0")
 
     @unittest.skipUnless(np, "needs NumPy")
     def test_against_numpy_with_groups_counts_and_gaps(self):
@@ -119,13 +138,15 @@ class Figures(FileCase):
                 if row["type"] == "consistency":
                     variance = left.var(axis=0, ddof=1).sum() / (k - 1)
                 sem = np.sqrt(variance / (k if row["unit"] == "average" else 1))
-                expected = [x.mean(), sem, Z[0.95] * np.sqrt(2) * sem]
+                expected = [x.mean(), x.std(ddof=1), x.min(), x.max()]
+                expected += [sem, Z[0.95] * np.sqrt(2) * sem]
                 if k == 2:
                     gaps = x[:, 1] - x[:, 0]
                     expected += list(
                         gaps.mean() + Z[0.95] * gaps.std(ddof=1) * np.array([0, -1, 1])
                     )
-                self.assert_close(picked(row, ["mean", *LENGTHS])[: len(expected)], expected, 1e-10)
+                found = picked(row, [*SPREAD, *LENGTHS])
+                self.assert_close(found[: len(expected)], expected, 1e-10)
 
 
 class Report(FileCase):
@@ -135,11 +156,13 @@ class Report(FileCase):
     def test_two_raters(self):
         out = self.report(lines(("a", "b\x1b"), *BY_HAND), "--header", "--confidence", 0.9)
         self.assertEqual(
-            out.splitlines()[:6],
+            out.splitlines()[:8],
             [
                 r"Raters               a, b\x1b",
                 "Items scored         3",
                 "Mean                 20.000",
+                "Standard deviation   8.3905",  # the root of 352 / 5
+                "Range                10.000 to 31.000",
                 r"Mean difference      2.0000 (b\x1b minus a)",
                 "Limits of agreement  -0.84897 to 4.8490 (90%)",  # 2 -+ 1.644854 * sqrt(3)
                 "",
@@ -149,6 +172,15 @@ class Report(FileCase):
         # The items' mean square is 171.5, so ICC3 is 170 / 173. SEM is the root of 3/2.
         self.assertRegex(out, r"\nICC3 +consistency, single +0.983 .* to .* 1.2247 +2.8490\n")
         self.assertRegex(out, r"\n\nSEM: standard error .* detectable change \(90%\).\n$")
+
+    def test_large_figures_are_written_out_up_to_15_digits(self):
+        for lowest, highest, shown in [
+            ("-1218812.4", "9999.96", "-1218812 to 10000"),
+            ("9999.6", "99999.7", "9999.6 to 100000"),
+            ("-999999999999999", "1e15", "-999999999999999 to 1.0000e+15"),
+        ]:
+            out = self.report(lines((lowest, highest), (highest, lowest)))
+            self.assertIn(f"\nRange                {shown}\n", out)
 
     def test_more_raters_have_no_difference(self):
         out = self.report("1,2,3\n4,6,5\n9,7,8\n", "--raters", "1,2,3")
