@@ -768,11 +768,15 @@ def _checked_iccs(
     confidence: float,
     from_file: bool,
     meant: bool = False,
+    form: str | None = None,
 ) -> tuple[list[dict[str, Any]], _Counts, list[str]]:
-    """Return the ICCs of the items with all `size` raters, the others' counts, and notices."""
+    """Return the ICCs of the items with all `size` raters, the others' counts, and notices.
+
+    There are six ICCs, unless one `form` is chosen.
+    """
     whole, skipped = _translate(counts, label_of, least=size)
     whole = {item: count for item, count in whole.items() if count}  # a crosstab has zeros
-    rows = _intraclass(whole, confidence)
+    rows = [row for row in _intraclass(whole, confidence) if form in (None, row["form"])]
     labels = _labels_in(whole)
     uses = _uses_by_rater(whole, {label: label for label in labels})
     notices = [
@@ -2129,7 +2133,7 @@ def _intraclass(counts: _Counts, confidence: float) -> list[dict[str, Any]]:
         raise _NothingToScoreError(
             "nothing to score: an ICC needs two items that every rater has measured; "
             "if each item had its own raters, put its ratings side by side, with no gaps, and "
-            "report ICC1; or in place of --icc, --coefficient alpha --weights interval allows gaps"
+            "report ICC1; or in place of an ICC, --coefficient alpha --weights interval allows gaps"
         )
     if n > _MAX_ICC_ITEMS:
         raise KappaError(f"an ICC takes up to {_MAX_ICC_ITEMS:,} items; check the counts")
@@ -5202,14 +5206,16 @@ def _score_kappa(
     )
 
 
-def _score_icc(part: _Part, raw: _Raw, options: _Options, confidence: float) -> _Part:
+def _score_icc(
+    part: _Part, raw: _Raw, options: _Options, confidence: float, form: str | None
+) -> _Part:
     """Return a part with its intraclass correlations, and those notices that are true of them."""
     label_of, _, cleaning_notices = _clean(_labels_in(raw.counts), [], options)
     rated, _ = _translate(raw.counts, label_of)
     _values(_labels_in(rated), for_icc=True)  # a word is refused even beside a gap
     active = set(chain.from_iterable(who for who, _ in rated))
     iccs, skipped, icc_notices = _checked_iccs(
-        raw.counts, label_of, max(len(active), 2), confidence, from_file=True
+        raw.counts, label_of, max(len(active), 2), confidence, from_file=True, form=form
     )
     notices = [
         *raw.notices,
@@ -5279,6 +5285,18 @@ _CONTROL = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"  # with line and dir
 _BEFORE_A_FORMULA = '(^|;)(?=[ "]*[-=+@\\uff0d\\uff1d\\uff0b\\uff20])'  # in full width too
 _REPORT_COLUMNS = 80
 _ICC_COLUMNS = ("form", "type", "unit", "n", "raters", "icc", "low", "high")  # scripts read these
+_UNIT_COLUMNS = (  # those of --form that are in the ratings' own unit
+    "mean",
+    "sd",
+    "lowest",
+    "highest",
+    "sem",
+    "sdc",
+    "bias",
+    "lower_limit",
+    "upper_limit",
+)
+_FORM_COLUMNS = (*_ICC_COLUMNS, *_UNIT_COLUMNS, "difference")
 _MATRIX_TITLE = "Confusion matrix: rows are the first rater, columns the second"
 _BANDS = {-0.01: "poor", 0.2: "slight", 0.4: "fair", 0.6: "moderate", 0.8: "substantial"}  # up to
 
@@ -5560,13 +5578,19 @@ def _part_row(part: _Part, result: Agreement, confidence: float, method: str) ->
     }
 
 
+def _difference(row: _Facts) -> str | None:
+    """Return who is subtracted from whom in a row of the ICC, if it has two raters."""
+    return " minus ".join(reversed(row["names"])) if row["raters"] == 2 else None
+
+
 def _icc_rows(parts: list[_Part], keys: Sequence[str] = ()) -> list[_Facts]:
-    """Return each part's six rows, or some `keys` of them, with the part's name in front."""
-    return [
-        {**part.name.columns(), **{key: row[key] for key in keys or row}}
-        for part in parts
-        for row in part.iccs
-    ]
+    """Return each part's rows, or some `keys` of them, with the part's name in front."""
+    rows = []
+    for part in parts:
+        for row in part.iccs:
+            cells = {**row, "difference": _difference(row)}
+            rows.append({**part.name.columns(), **{key: cells[key] for key in keys or row}})
+    return rows
 
 
 def _significant(value: float | None) -> str:
@@ -5591,10 +5615,9 @@ def _icc_report(rows: Sequence[_Facts], confidence: float) -> Iterator[str]:
         "Standard deviation": _significant(study["sd"]),
         "Range": f"{_significant(study['lowest'])} to {_significant(study['highest'])}",
     }
-    if study["raters"] == 2:
-        first, second = map(_escaped, study["names"])
+    if difference := _difference(study):
         lower, upper = _significant(study["lower_limit"]), _significant(study["upper_limit"])
-        lines["Mean difference"] = f"{_significant(study['bias'])} ({second} minus {first})"
+        lines["Mean difference"] = f"{_significant(study['bias'])} ({_escaped(difference)})"
         lines["Limits of agreement"] = f"{lower} to {upper} ({level})"
     table = [["Form", "ICC", f"{level} interval", "SEM", "SDC"]]
     for row in rows:
@@ -5605,16 +5628,18 @@ def _icc_report(rows: Sequence[_Facts], confidence: float) -> Iterator[str]:
     yield f"SEM: standard error of measurement. SDC: smallest detectable change ({level})."
 
 
-def _table_cell(value: object) -> str:
-    """Return a figure to three decimals, or empty if it is undefined. Anything else is text."""
-    if isinstance(value, float):
-        return "" if math.isnan(value) else _fixed(value, 3)
-    return "" if value is None else _spreadsheet_cell(value)
+def _table_cell(heading: str, value: object) -> str:
+    """Return a figure as a report spells it, or empty if it is undefined. Anything else is text."""
+    if not isinstance(value, float):
+        return "" if value is None else _spreadsheet_cell(value)
+    if heading in _UNIT_COLUMNS:
+        return _significant(value)
+    return "" if math.isnan(value) else _fixed(value, 3)
 
 
 def _table_lines(rows: list[_Facts]) -> list[str]:
     """Return some rows as CSV, under their headings."""
-    return _csv_lines([rows[0], *(map(_table_cell, row.values()) for row in rows)])
+    return _csv_lines([rows[0], *(map(_table_cell, row.keys(), row.values()) for row in rows)])
 
 
 def _part_reports(reports: Iterable[tuple[_PartName, Iterable[str]]]) -> Iterator[str]:
@@ -5642,7 +5667,7 @@ examples:
   kappa.py ratings.csv
   kappa.py study.csv --columns "Coder A,Coder B" --missing NA --overall
   kappa.py grades.csv --weights linear --labels low,medium,high --report
-  kappa.py sizes.csv --raters Ann,Bob,Cy --icc
+  kappa.py sizes.csv --raters Ann,Bob,Cy --form ICC2
   kappa.py ann.csv bob.csv --join id,decision
   kappa.py coding.csv --columns "*_ann,*_bob" --each topic,tone --by site
   kappa.py human.csv small.csv large.csv --against human --min-kappa 0.6
@@ -5705,6 +5730,13 @@ def _argument_parser() -> Any:
     add("--weights", choices=_WEIGHTINGS, metavar="NAME", help=_WEIGHTS_HELP)
     add("--labels", metavar="A,B,C", help="the labels, in order; from below 0, --labels=-1,0,1")
     add("--icc", action="store_true", help="for measurements: intraclass correlations instead")
+    add(
+        "--form",
+        choices=[form + suffix for suffix in ("", "k") for form in _ICC_TYPES],
+        type=lambda name: name.upper().replace("K", "k"),
+        metavar="NAME",
+        help="one of those, such as ICC2, with the error of measurement; implies --icc",
+    )
 
     output = parser.add_argument_group("output")
     add = output.add_mutually_exclusive_group().add_argument
@@ -5817,7 +5849,7 @@ def _icc_output(args: Any, parts: list[_Part]) -> Iterable[str]:
     if args.report:
         confidence, _ = _interval_choices(args)
         return _part_reports((part.name, _icc_report(part.iccs, confidence)) for part in parts)
-    return _table_lines(_icc_rows(parts, _ICC_COLUMNS))
+    return _table_lines(_icc_rows(parts, _FORM_COLUMNS if args.form else _ICC_COLUMNS))
 
 
 def _output(args: Any, shape: str, parts: list[_Part]) -> Iterable[str]:
@@ -5846,12 +5878,13 @@ def _output(args: Any, shape: str, parts: list[_Part]) -> Iterable[str]:
 
 def _refuse_kappas_flags(args: Any) -> None:
     """Refuse the flags that mean nothing to an intraclass correlation."""
+    icc = "--form" if args.form else "--icc"
     for flag in _FOR_KAPPA_ALONE:
         value = getattr(args, flag.replace("-", "_"))
         if value is not None and value is not False:  # --min-kappa 0 is given
-            raise KappaError(f"--{flag} does not apply to --icc; leave one of them out")
+            raise KappaError(f"--{flag} does not apply to {icc}; leave one of them out")
     if args.weights and not _weighting(args.weights).by_value:
-        raise KappaError("--icc goes by the numbers' own values; leave --weights out")
+        raise KappaError(f"{icc} goes by the numbers' own values; leave --weights out")
 
 
 def _refuse_bad_flags(args: Any) -> None:
@@ -5880,6 +5913,7 @@ def _run(argv: Sequence[str]) -> int:
     except SystemExit as stop:  # argparse has printed the help, the version or a usage error
         _write(sys.stdout, [])  # flush now, while a closed pipe can still end quietly
         return int(stop.code or 0)
+    args.icc |= bool(args.form)
     _refuse_bad_flags(args)
     options = _options(
         paths=[None if name == "-" else name for name in args.files],
@@ -5897,7 +5931,7 @@ def _run(argv: Sequence[str]) -> int:
     )
     if args.icc:
         confidence, _ = _interval_choices(args)
-        score = partial(_score_icc, confidence=confidence)
+        score = partial(_score_icc, confidence=confidence, form=args.form)
     else:
         score = partial(
             _score_kappa, labels=args.labels, weights=args.weights, coefficient=args.coefficient
