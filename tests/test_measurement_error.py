@@ -182,6 +182,10 @@ class Report(FileCase):
             out = self.report(lines((lowest, highest), (highest, lowest)))
             self.assertIn(f"\nRange                {shown}\n", out)
 
+    def test_an_undefined_icc_is_called_so(self):
+        out = self.report("5,5\n5,5\n5,5\n")
+        self.assertRegex(out, r"\nICC2 +agreement, single +undefined +undefined to undefined ")
+
     def test_more_raters_have_no_difference(self):
         out = self.report("1,2,3\n4,6,5\n9,7,8\n", "--raters", "1,2,3")
         self.assertNotRegex(out, "difference|Limits")

@@ -155,6 +155,7 @@ class NumpyAndPandas(Case):
 
     def test_value_counts_of_one_column_get_a_notice(self):
         counts = pd.Series(["yy", "yy", "nn", "nn", "yn", "ny"]).value_counts()
+        counts = counts.rename("count")  # as pandas does itself, from version 2
         self.assert_notices(agreement_from_table(counts), "value_counts of one column")
         self.assert_notices(agreement_from_table(counts.sort_index()))
 

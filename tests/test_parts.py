@@ -146,6 +146,12 @@ class Table(Parts):
         path = self.file("a,b,2024\ny,y,N\nn,n,N\n")
         self.assertIn("\nN,2,2,cohen,1.000,", run(path, "--columns", "a,b", "--by", "2024")[1])
 
+    def test_small_counts_are_the_same_under_either_method(self):
+        content = in_groups({"North": [[20, 1], [1, 15]], "South": [[20, 5], [10, 15]]})
+        for method in ("wald", "add-one"):
+            table = csv.DictReader(self.by_site(content, "--interval-method", method)[1].split())
+            self.assertEqual([row["small_counts"] for row in table], ["true", "false"])
+
     def test_confidence_changes_the_ends_and_implies_no_report(self):
         content = in_groups({"South": [[20, 5], [10, 15]]})
         self.assertIn(",0.400,0.191,0.609,", self.by_site(content, "--confidence", 0.9)[1])

@@ -118,6 +118,15 @@ class Gate(FileCase):
         self.assertEqual(status, 0)
         self.assertIn("Overall kappa: 0.40", out)
 
+    def test_a_kappa_just_below_the_minimum_fails(self):
+        for agree, differ in [(15_995, 4_005), (1_599_999, 400_001)]:  # 0.5995 and 0.599999
+            path = self.file(f"a,a,{agree}\na,b,{differ}\nb,a,{differ}\nb,b,{agree}\n")
+            statuses = [
+                run(path, "--columns", "1,2", "--counts", 3, "--min-kappa", minimum)[0]
+                for minimum in (0.599, 0.6)
+            ]
+            self.assertEqual(statuses, [0, 3])
+
     def test_a_kappa_below_zero_fails_a_minimum_of_zero_or_more(self):
         for minimum, status in [(0.5, 3), (0, 3), (-1, 0)]:
             done = run(self.file("1,a,b\n2,b,a\n"), "--min-kappa", minimum)

@@ -34,6 +34,16 @@ class Report(Case):
         self.assertRegex(run(STUDY, "--confidence", 0.99)[1], "99% interval +0.078 to 0.338")
         self.assertIn("(add-one)", run(STUDY, "--interval-method", "add-one")[1])
 
+    def test_a_level_keeps_its_decimals(self):
+        out = run(STUDY, "--confidence", 0.975)[1]
+        self.assertRegex(out, "\n97.5% interval +0.095 to 0.321")  # 0.2079 -+ 2.2414 * 0.05046
+
+    def test_only_a_p_value_too_small_to_show_is_a_bound(self):
+        # On these tables the test is Pearson's, with a chi-squared of 11, 15 and 16.
+        for agree, differ, shown in [(55, 33, "0.0009"), (75, 45, "0.0001"), (24, 8, "< 0.0001")]:
+            report = repr(agreement_from_table([[agree, differ], [differ, agree]]))
+            self.assertIn(f"\np-value (kappa = 0)  {shown}\n", report)
+
     def test_bands_go_by_two_decimals(self):
         for thousandths, band in [
             (-6, "poor"),
