@@ -185,7 +185,9 @@ def read_csv_data(
 ) -> list[tuple[str, str]]:
     r"""Return a list of the (first, second) labels, as text, of each item in a file that has both.
 
-    Whatever is skipped, merged or looks wrong gets a KappaWarning.
+    Spaces around a label are trimmed, and an accent that is stored in two ways counts as one. That
+    and `ignore_case` are silent. Whatever else is skipped, merged or looks wrong gets a
+    KappaWarning.
 
     path: a CSV file with one row per item: an identifier, if any, and two raters' labels.
     columns: in a wider file, the two raters' columns, by name or by number from 1. An identifier's
@@ -254,6 +256,12 @@ def agreement(
         (Krippendorff's), the only one for ordinal weights; "ac1" (Gwet's); or "pabak".
     counts: a whole number for each position, which says how many items it stands for.
 
+    Without `labels`, weights take their order from pandas' ordered categorical type or polars'
+    Enum, if all the raters share it. But numbers keep their own order if the type holds nothing
+    else, or if it is merely sorted as text (1, 10, 2, skip) and nobody used its words. Where a
+    type has its numbers out of order, a warning says which order was used, unless the type is
+    merely sorted as text and the numbers' order was.
+
     >>> result = agreement(["yes", "yes", "no", "no"], ["yes", "no", "no", "no"])
     >>> result.kappa, result.n
     (0.5, 4)
@@ -295,7 +303,7 @@ def read_agreement(
     With no keywords, one file holds an identifier and two raters' labels in each row, and each of
     several files holds an identifier and a label. For any other layout, give one of `columns`,
     `raters`, `long` and `join`. Each takes columns by name or by number from 1, as a list or as
-    one text such as "id,Ann,Bob". What is skipped, merged or looks wrong gets a KappaWarning.
+    one text such as "id,Ann,Bob". Labels are cleaned, and warnings given, as by `read_csv_data`.
 
     path, more_paths: the file. Several are separate arguments, so pass a list of them as *paths.
     columns: two raters side by side, after their identifier if you like.
@@ -366,7 +374,8 @@ class Agreement:
     kappa: the overall figure, whatever the coefficient. It is NaN if it is undefined.
     overall: that figure as an Estimate, which has its confidence interval.
     by_category: a dict of each label's own Estimate.
-    by_pair: a dict of each two raters' own Agreement.
+    by_pair: a dict of each two raters' own Agreement. Whatever the coefficient, those are Cohen's
+        kappa, or Krippendorff's alpha under ordinal weights.
     exact_agreement: how often two ratings of an item are the same, whatever the weights.
     n, raters: how many items were scored, and the raters' names.
     labels, matrix: the labels in order, and two raters' confusion matrix in that order.
@@ -449,7 +458,9 @@ class Agreement:
     def icc(self, confidence: float = _DEFAULT_CONFIDENCE) -> list[dict[str, Any]]:
         """Return Shrout and Fleiss's six intraclass correlations, each as a dict.
 
-        They go by the labels' values, on the items that every rater has, whatever the weights.
+        They go by the labels' values, on the items that every rater has. Make the Agreement with
+        `weights="interval"`, or its notices take each measured value for a category.
+
         `confidence` sets the intervals, the detectable change and the limits. The keys are:
 
         form, type, unit: which of the six it is, such as "ICC2", "agreement" and "single".
@@ -480,7 +491,17 @@ class Agreement:
     ) -> dict[str, Any]:
         """Return every figure in plain types that strict JSON can hold. Undefined is None.
 
-        `confidence` and `interval_method` set the intervals, as for `Estimate.interval`.
+        `confidence` and `interval_method` set the intervals, as for `Estimate.interval`. These
+        keys stay in every release:
+
+        n, raters, labels, coefficient, weights, exact_agreement, notices: as in the Agreement.
+        confidence, interval_method: as they were given here.
+        overall: an Estimate's kappa, observed, expected, se, se_null, p_value and small_counts,
+            and its interval as [low, high].
+        by_category: the same for each label, by its name as text. Its `counts` are two raters'
+            [both, first only, second only, neither], and None for more.
+        by_pair: a list of the same for each pair, with its `raters` and `n`. None past 12 raters.
+        matrix: two raters' confusion matrix. None for more, or past 1,000 labels.
         """
         return self._facts(confidence, interval_method, for_report=False)
 
@@ -574,7 +595,10 @@ class Estimate:
 
     @property
     def se(self) -> float:
-        """The standard error of kappa: for Cohen's as in SAS, and for the others as in irrCAC."""
+        """The standard error of kappa: for Cohen's as in SAS, and for the others Gwet's (2014).
+
+        Those match his irrCAC, except that alpha's differs slightly where there are gaps.
+        """
         return self._errors[0]
 
     @property
@@ -719,7 +743,8 @@ def _study_of_raw(
     weighting = _weighting(weights)
     order = None if labels is None else _with_other_spellings(listed, label_of.values(), weighting)
     study = _arrange(raw.raters, rated, notices, order, weights, from_file=True)
-    if _share_places(study.labels, weighting, study.listed):  # after the checks, which name them
+    # Merge after the checks, which name each spelling.
+    if _share_places(study.labels, weighting, study.labels_given):
         study, merged = _merged_by_value(study)
         label_of = {text: merged.get(label, label) for text, label in label_of.items()}
     return study, _scored_items(raw.kept, label_of, study)
@@ -734,7 +759,7 @@ def _arrange(
     from_file: bool = False,
 ) -> _Study:
     """Put the labels in order, leave out those that are not listed, and look the rest over."""
-    weighting, listed = _weighting(weights), labels is not None
+    weighting, labels_given = _weighting(weights), labels is not None
     if not any(counts.values()):
         raise _NothingToScoreError(f"nothing to score: {_NO_ITEMS}")
     found = _labels_in(counts)
@@ -750,7 +775,7 @@ def _arrange(
         raise _NothingToScoreError(f"nothing to score: --labels lacks {_listing(unlisted)}")
     uses = _uses_by_rater(scored, order)
     active = [rater for rater in raters if rater in uses]
-    study = _Study(active, order, scored, [], listed, from_file)
+    study = _Study(active, order, scored, [], labels_given, from_file)
     notices = [
         *notices,
         *_unlisted_notice(unlisted, counts, scored, len(raters)),
@@ -1076,12 +1101,12 @@ def _values(labels: Collection[_Label], for_icc: bool = False) -> dict[_Label, A
     return values
 
 
-def _share_places(labels: Iterable[_Label], weighting: _Weighting, listed: bool) -> bool:
+def _share_places(labels: Iterable[_Label], weighting: _Weighting, labels_given: bool) -> bool:
     """Whether labels of one value, such as 0.5 and 0.50, stand at one place on the line.
 
-    They share a rank too, unless the user has `listed` them as two steps.
+    They share a rank too, unless the user has listed them as two steps.
     """
-    return weighting.by_value or (weighting.by_rank and not listed and not _valueless(labels))
+    return weighting.by_value or (weighting.by_rank and not labels_given and not _valueless(labels))
 
 
 def _with_other_spellings(
@@ -1132,7 +1157,7 @@ def _natural_order(labels: Collection[_Label], weighting: _Weighting) -> list[_L
     >>> _natural_order(["10", "9"], _UNWEIGHTED), _natural_order(["10", "9", "x"], _UNWEIGHTED)
     (['9', '10'], ['10', '9', 'x'])
     """
-    if _share_places(labels, weighting, listed=False):
+    if _share_places(labels, weighting, labels_given=False):
         values = _values(labels)  # 0.5 and 0.50 may both be there
         return sorted(labels, key=lambda label: (values[label], repr(label)))
     if by_number := _numeric_order(labels):
@@ -1185,7 +1210,7 @@ class _Study(NamedTuple):
     labels: Sequence[_Label]
     counts: _Counts
     notices: list[str]
-    listed: bool = True  # whether the labels' order is the user's, and not one that we found
+    labels_given: bool = True  # whether their order is the user's, and not one that we found
     from_file: bool = False  # and so whether notices may advise the flags for reading one
 
     @property
@@ -1194,7 +1219,7 @@ class _Study(NamedTuple):
 
         A sequence's list says less, since it is often made of whatever the sequence holds.
         """
-        return self.listed and self.from_file
+        return self.labels_given and self.from_file
 
 
 def _translate(
@@ -1287,7 +1312,7 @@ def _merged_by_value(study: _Study) -> tuple[_Study, dict[_Label, _Label]]:
     new_position = {}
     for alike in spellings.values():
         new_position.update(dict.fromkeys(alike, len(labels)))
-        stays = alike[0] if study.listed else max(alike, key=uses.__getitem__)
+        stays = alike[0] if study.labels_given else max(alike, key=uses.__getitem__)
         labels.append(study.labels[stays])
     counts, _ = _translate(study.counts, new_position)
     merged = {study.labels[old]: labels[new] for old, new in new_position.items()}
@@ -1719,7 +1744,7 @@ def _places(weighting: _Weighting, study: _Study, uses: list[_Count]) -> Sequenc
     if weighting.by_value:
         return _places_by_value(list(_values(labels).values()))
     if weighting.by_rank:
-        shared = _share_places(labels, weighting, study.listed)
+        shared = _share_places(labels, weighting, study.labels_given)
         return _places_by_rank(list(map(_value, labels)) if shared else labels, uses)
     if weighting.by_position:
         advice = "for measurements use interval weights"
@@ -2340,7 +2365,7 @@ def _icc_notices(rows: list[dict[str, Any]]) -> Iterator[str]:
 def _unused_notice(unused: list[_Label]) -> Iterator[str]:
     """Name the labels that were listed and never given, since one may be misspelled."""
     if unused:
-        yield f"no scored item has {_listing(unused)}: its kappa is undefined"
+        yield f"no scored item has {_listing(unused)}; such a label has no kappa of its own"
 
 
 def _skipped_notice(skipped: _Counts, ending: str = "") -> Iterator[str]:
@@ -2352,7 +2377,7 @@ def _skipped_notice(skipped: _Counts, ending: str = "") -> Iterator[str]:
 def _skipped_in_file_notice(
     skipped: _Counts, first_seen: dict[_Item, int | str], blank_may_count: bool = True
 ) -> Iterator[str]:
-    """Count them, and say where the first one is: its line, or its identifier."""
+    """Count a file's skipped items, and say where the first is: its line, or its identifier."""
     if skipped:
         blank = blank_may_count and "" in map(str.strip, _labels_in(skipped))
         advice = "; --keep-blank counts blank as a category" if blank else ""
@@ -2455,7 +2480,7 @@ def _label_notices(study: _Study, uses: _Uses, weighting: _Weighting) -> Iterato
         study.from_file,
     )
     # Two spellings of one number either stand at one place, or are a disagreement.
-    if _share_places(study.labels, weighting, study.listed):
+    if _share_places(study.labels, weighting, study.labels_given):
         yield from _one_value_notice(labels, weighting, merged=from_file)
     else:
         yield from _look_alike_notice(labels, "labels", _likeness_when_rounded, has_flags=from_file)
@@ -2596,7 +2621,7 @@ def _likeness(label: _Label) -> object:
 
 
 def _likeness_when_rounded(label: _Label) -> object:
-    """Return that key, with a fraction cut to the seven digits that a float32 holds.
+    """Return a label's `_likeness`, with a fraction cut to the seven digits that a float32 holds.
 
     >>> _likeness_when_rounded(0.1 + 0.2), _likeness_when_rounded(10_000_001.0)
     (0.3, 10000001.0)
@@ -2606,7 +2631,7 @@ def _likeness_when_rounded(label: _Label) -> object:
 
 
 def _likeness_by_cell(name: str) -> object:
-    """Return that key for a name made of several cells, such as "2020.0, North"."""
+    """Return the `_likeness` of each cell in a name made of several, such as "2020.0, North"."""
     return tuple(map(_likeness, name.split(", ")))
 
 
@@ -2905,11 +2930,11 @@ _TABLE_NOTICE = (
 )
 
 
-def _could_be_counts(rows: Sequence[Sequence[object]]) -> bool:
+def _is_square_of_counts(rows: Sequence[Sequence[object]]) -> bool:
     """Whether rows are likelier a table than a study: a square of whole numbers that add up to
     ten or more.
 
-    >>> _could_be_counts([[30, 10], [10, 30]]), _could_be_counts([[1, 1], [0, 1]])
+    >>> _is_square_of_counts([[30, 10], [10, 30]]), _is_square_of_counts([[1, 1], [0, 1]])
     (True, False)
     """
     full_rows = [row for row in rows if len(row) == len(rows)]
@@ -2958,7 +2983,7 @@ def _table_notice(frame: Any, raters: int, counts: _Counts) -> Iterator[str]:
             "the DataFrame is scored as ratings, but looks like a table of counts or shares; "
             "if so, give it to agreement_from_table (counts) or compute_kappa (either)"
         )
-    elif is_square and _could_be_counts([ratings for _, ratings in Counter(counts).elements()]):
+    elif is_square and _is_square_of_counts([ratings for _, ratings in Counter(counts).elements()]):
         yield _TABLE_NOTICE
 
 
@@ -3260,7 +3285,7 @@ def _counts_up(texts: Sequence[str]) -> bool:
     return rising and all(_kind(text) == "digits" for text in texts)
 
 
-def _is_table_of_counts(rows: list[_Entry], header: _Entry | None) -> bool:
+def _file_holds_a_table(rows: list[_Entry], header: _Entry | None) -> bool:
     """Whether a file's rows seem to be a square of counts.
 
     It may have its labels around it, but no identifiers that count up.
@@ -3269,7 +3294,7 @@ def _is_table_of_counts(rows: list[_Entry], header: _Entry | None) -> bool:
     if _counts_up(sides):
         return header is not None and header.ratings == sides
     whole_rows = [(row.identifier, *row.ratings) for row in rows]
-    return _could_be_counts([row.ratings for row in rows]) or _could_be_counts(whole_rows)
+    return _is_square_of_counts([row.ratings for row in rows]) or _is_square_of_counts(whole_rows)
 
 
 def _is_one_row_per_rating(rows: list[_Entry]) -> bool:
@@ -3327,7 +3352,7 @@ def _identifier_is_rater(rows: list[_Entry]) -> bool:
 def _shape_notice(rows: list[_Entry], header: _Entry | None, shape: str) -> Iterator[str]:
     """Say if a file that is read side by side seems to have another shape."""
     named = [row for row in rows if row.identifier] if shape == "columns" else []
-    if _is_table_of_counts(rows, header):
+    if _file_holds_a_table(rows, header):
         yield _TABLE_NOTICE
     elif _is_one_row_per_rating(named):
         yield (
@@ -3449,10 +3474,10 @@ def _larger_on_agreement(counts: list[Any], diagonal: list[bool]) -> bool:
     return bool(agreed and sum(agreed) / len(agreed) > 2 * max(others, 1))
 
 
-def _are_counts(numbers: list[Any]) -> bool:
+def _vary_like_counts(numbers: list[Any]) -> bool:
     """Whether some whole numbers differ, and do not just number the rows.
 
-    >>> [_are_counts(numbers) for numbers in ([2, 9, 1, 5], [2, 3, 1, 4], [7, 7, 7, 7])]
+    >>> [_vary_like_counts(numbers) for numbers in ([2, 9, 1, 5], [2, 3, 1, 4], [7, 7, 7, 7])]
     [True, False, False]
     """
     different = len(set(numbers))
@@ -3500,7 +3525,7 @@ def _columns_of_counts(
         counts: list[Any] = list(map(_count, column(index)))
         if None in counts:
             continue
-        beside_table = index in spare and _are_counts(counts)
+        beside_table = index in spare and _vary_like_counts(counts)
         larger = beside_table and _larger_on_agreement(counts, diagonal)
         by_name, sides = False, raters
         if index in named:
@@ -5067,9 +5092,9 @@ def _unmatched_markers(counts: _Counts, options: _Options) -> list[str]:
 
 def _scored_items(kept: list[_Kept], label_of: dict[str, str], study: _Study) -> Iterator[_Kept]:
     """Yield the kept items that were scored, with the labels that they were scored on."""
-    listed = set(study.labels)
+    on_scale = set(study.labels)
     for line, identifier, raters, spellings in kept:
-        scored = [label_of.get(spelling) in listed for spelling in spellings]
+        scored = [label_of.get(spelling) in on_scale for spelling in spellings]
         labels = [label_of[spelling] for spelling in compress(spellings, scored)]
         if len(labels) >= 2:
             yield _Kept(line, identifier, list(compress(raters, scored)), labels)

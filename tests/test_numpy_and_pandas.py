@@ -68,7 +68,7 @@ class NumpyAndPandas(Case):
         counts = [[1, 0, 1, 0], [0, 0, 0, 0], [0, 0, 1, 2], [0, 0, 0, 0]]
         result = agreement_from_table(pd.DataFrame(counts, index=axis, columns=axis))
         self.assertEqual((result.n, result.labels), (3, [1, 2, 3]))
-        self.assert_notices(result, "skipped 2 items", "has 2.*undefined")
+        self.assert_notices(result, "skipped 2 items", "has 2.*no kappa of its own")
 
     def test_bad_crosstabs(self):
         study = expand(STUDY_TABLE)

@@ -279,7 +279,9 @@ class Notices(Parts):
         content = in_groups({"N": [[2, 1], [1, 2]], "S": [[2, 1, 0], [1, 2, 0], [0, 1, 2]]})
         self.assertEqual(self.by_site(content, "--labels", "0,1,2")[2], "")
         _, out, err = self.by_site(content, "--labels", "0,1,2,3", "--json")
-        self.assertEqual(err, "kappa.py: no scored item has '3': its kappa is undefined\n")
+        self.assertEqual(
+            err, "kappa.py: no scored item has '3'; such a label has no kappa of its own\n"
+        )
         self.assertRegex(json.loads(out)[0]["notices"][0], "no scored item has '2', '3'")
 
     def test_only_a_whole_study_can_be_the_other_way_round(self):

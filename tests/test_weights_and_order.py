@@ -73,7 +73,7 @@ class WeightsAndOrder(Case):
         for result in (listed, on_axes):
             self.assertAlmostEqual(result.overall.observed, (2 + 2 / 3) / 3)
         self.assertTrue(math.isnan(listed.by_category[3].kappa))
-        self.assert_notices(listed, "has 3.*undefined")
+        self.assert_notices(listed, "has 3.*no kappa of its own")
 
     def test_unlisted_labels_leave_every_sum(self):
         self.assertAlmostEqual(agreement(*SEVEN).overall.kappa, 0.575757575758, 12)
