@@ -45,6 +45,7 @@ Two targets are missed, both on 100 rows, where most of the time goes to startin
 - We took 5.2 to 6.0 times as long as the bare loop in four runs. The target is 5 at most.
 - pandas with scikit-learn took 11.4 to 12.2 times as long as we did. The target is 12 at least,
   and two of the four runs missed it.
+`python3 -m kappa` starts about twice as fast, since Python then keeps the compiled module.
 
 Ratios move by a third or more between machines. --long took 19 to 20 times as long as the bare
 loop in four runs on this one, but has missed its target of 25 in run after run on others.

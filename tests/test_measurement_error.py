@@ -15,8 +15,8 @@ try:
 except ImportError:
     np = pandas = None
 
-FLOWS = DATA / "peak-flow.csv"  # Bland and Altman's (1986) first reading with each meter
-ITEMS = [[int(x) for x in line.split(",")[1:]] for line in FLOWS.read_text().splitlines()[1:]]
+FLOWS = DATA / "peak-flow.csv"  # Bland and Altman's (1986) readings; ITEMS has each meter's first
+ITEMS = [[int(x) for x in line.split(",")[1:3]] for line in FLOWS.read_text().splitlines()[1:]]
 Z = {0.95: 1.959963984540054, 0.9: 1.6448536269514722}  # SciPy's
 SPREAD = ("mean", "sd", "lowest", "highest")
 LENGTHS = ("sem", "sdc", "bias", "lower_limit", "upper_limit")

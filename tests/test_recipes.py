@@ -192,8 +192,8 @@ class WithoutPandas(InAFolder):
         self.assertEqual(len(commands), 12)
         for command in commands:
             printed = json.loads(run(*shlex.split(command), "--json")[1])
-            if "--icc" in command:  # in steps, the mean squares are 11/24, 1/8 and 1/8
-                self.assertAlmostEqual(printed[1]["icc"], 4 / 7)
+            if "--form" in command:  # in steps, the mean squares are 11/24, 1/8 and 1/8
+                self.assertAlmostEqual(printed[0]["icc"], 4 / 7)
                 continue
             for part in printed if isinstance(printed, list) else [printed]:
                 self.assertAlmostEqual(part["overall"]["kappa"], 0.5, msg=command)
