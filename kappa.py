@@ -2427,7 +2427,8 @@ def _matching_notice(item_columns: list[str]) -> Iterator[str]:
     if len(item_columns) > 1:
         yield (
             f"matched ratings only where the columns {_listing(item_columns)} are all the same; "
-            "to score several variables, use the command's --each"
+            "to score several variables, name them all in the command's --each, and put one * at "
+            "the end of the columns in their place"
         )
 
 
@@ -3074,10 +3075,10 @@ def _totals_notices(
         )
     others = set(label_of.values()).difference(exact) if by_name else set()
     if named := [label for label in others if re.fullmatch(_TOTAL, str(label).lower())]:
-        advice = "; if not, list every label with --labels" if can_list else ""
+        advice = "; if none is, list every label with --labels" if can_list else ""
         yield (
             f"read {_listing(sorted(named, key=str))} like any other label; "
-            f"if those are totals, delete them{advice}"
+            f"delete any that is a total{advice}"
         )
 
 
@@ -5015,7 +5016,7 @@ def _refuse_unmatched(groups: dict[_Group, _Gathering], paths: Sequence[_Path]) 
         shown += [f"{_quoted(who)} has {_listing(item)}" for who, item in group.first_item.items()]
     advice = f"; identifiers must match to the letter: {_first_few(shown, 2)}" if shown else ""
     if any(_BLANK in cells for cells in groups):
-        advice = _BLANK_GROUP_CAUSE
+        advice = _BLANK_GROUP_CAUSE + advice
     raise KappaError(_about(paths, _NO_ITEMS + advice))
 
 

@@ -100,7 +100,7 @@ class NumpyAndPandas(Case):
         # As from crosstab(margins=True, dropna=False), in those versions of pandas that count them.
         axis = ["n", "y", "All"]
         table = pd.DataFrame([[1, 0, 1], [0, 1, 2], [1, 2, 4]], axis, axis)
-        self.assert_notices(agreement_from_table(table), "'All' like any other label; .* totals")
+        self.assert_notices(agreement_from_table(table), "'All' like any other label; .* a total")
 
     def test_every_kind_of_missing_value(self):
         for first in (

@@ -409,10 +409,14 @@ class Errors(Parts):
             flags += ["--long", "id,who,x", "--by", "site"]
             done = run(self.file(body + more), *flags)
             self.assert_error(done, "no item has two ratings.* merged cells, fill the group in")
-            self.assertNotIn("identifiers", done[2])
             done = run(self.file((body + more).replace("\n,", "\nS,")), *flags)
             self.assert_error(done, "no item has two ratings")
             self.assertNotIn("merged", done[2])
+
+    def test_a_blank_group_does_not_hide_identifiers_that_differ(self):
+        path = self.file("site,id,who,x\nN,a1,A,y\nN,A-1,B,y\n,a2,A,n\n")
+        done = run(path, "--long", "id,who,x", "--by", "site")
+        self.assert_error(done, "merged cells.*; identifiers must match .*'a1'.*'A-1'")
 
     def test_no_part_has_anything_to_score(self):
         for title in ("", "Pilot\n"):  # the error is the cause, and not the first notice

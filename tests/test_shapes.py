@@ -271,7 +271,8 @@ class AnIdentifierOfSeveralColumns(FileCase):
         second = [(0, "angry", "yes"), *first[1:]]
         for notices in self.both_shapes("id,tone,topic", first, second):
             matched, skipped = notices.splitlines()
-            self.assertRegex(matched, "only where the columns 'id', 'tone' are all the .* --each$")
+            self.assertRegex(matched, "only where the columns 'id', 'tone' are all the .* --each")
+            self.assertRegex(matched, r"one \* at the end of the columns in their place$")
             self.assertIn("skipped 2 items", skipped)
 
     def test_only_for_the_group_that_has_the_gap(self):

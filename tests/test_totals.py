@@ -14,7 +14,7 @@ except ImportError:
 
 CELLS = [("no", "no", 20), ("no", "yes", 5), ("yes", "no", 10), ("yes", "yes", 15)]
 BY_NUMBER = {"columns": "1,2", "counts": 3}
-LIST_THEM = "; if not, list every label with --labels$"
+LIST_THEM = "; if none is, list every label with --labels$"
 
 
 def with_totals(cells, name):
@@ -37,7 +37,7 @@ def square(cells):
 
 
 def named(label):
-    return f"^read '{label}' like any other label; if those are totals, delete them"
+    return f"^read '{label}' like any other label; delete any that is a total"
 
 
 def adds_up(label):
