@@ -104,7 +104,8 @@ class Totals(FileCase):
             self.assert_notices(result, adds_up("Gesamt"))
 
     def test_they_count_the_gaps_too(self):
-        for result in self.cell_by_cell(with_totals([*CELLS, ("no", "", 3)], "Gesamt")):
+        cells = with_totals([*CELLS, ("no", "", 3)], "Gesamt")[::-1]  # if last, they are refused
+        for result in self.with_own_labels(cells):
             self.assert_notices(result, "skipped 6 items", adds_up("Gesamt"))
 
     def test_unanimous_raters_in_a_bare_list(self):
