@@ -1276,6 +1276,14 @@ def _uses_by_rater(counts: _Counts, labels: Sequence[_Label] | Mapping[Any, _Lab
     return {rater: dict(own) for rater, own in uses.items()}
 
 
+def _uses_by_label(by_rater: _Uses) -> Counter[_Label]:
+    """Return how often each label was given, by all the raters together."""
+    uses: Counter[_Label] = Counter()
+    for own in by_rater.values():
+        uses.update(own)
+    return uses
+
+
 def _pairs(study: _Study) -> Iterator[_Study]:
     """Yield the study of each two raters who share an item, in the raters' order."""
     by_pair: dict[tuple[str, ...], Counter[_Item]] = defaultdict(Counter)
@@ -1304,10 +1312,7 @@ def _merged_by_value(study: _Study) -> tuple[_Study, dict[_Label, _Label]]:
         spellings[_value(label)].append(position)
     if len(spellings) == len(study.labels):
         return study, {}
-    uses: Counter[int] = Counter()
-    for (_, positions), count in study.counts.items():
-        for position in positions:
-            uses[position] += count
+    uses = _uses_by_label(_uses_by_rater(study.counts, range(len(study.labels))))
     labels: list[_Label] = []
     new_position = {}
     for alike in spellings.values():
@@ -2748,9 +2753,7 @@ def _no_ratings(by_rater: _Uses) -> set[_Label]:
     >>> [_no_ratings({"Ann": {"None": 9, other: 1}}) for other in ["2", "Mild"]]
     [{'None'}, set()]
     """
-    uses: Counter[_Label] = Counter()
-    for own in by_rater.values():
-        uses.update(own)
+    uses = _uses_by_label(by_rater)
     suspects = _off_the_scale(uses) | _failures(by_rater)
     suspects.update(label for label in uses if _is_no_answer(label) or str(label) == _BLANK)
     if not any(str(label).startswith("+") for label in uses):
