@@ -19,6 +19,9 @@ STUDY_SCALE = ["Certain", "Probable", "Possible", "Doubtful"]
 STUDY_TABLE = [[38, 5, 0, 1], [33, 11, 3, 0], [10, 14, 5, 6], [3, 7, 3, 10]]
 
 PAIRS = [("yes", "yes"), ("yes", "no"), ("no", "no"), ("no", "no")] * 3
+# A table of counts with one cell to a row, and the keywords that read it.
+CELLS = [("no", "no", 20), ("no", "yes", 5), ("yes", "no", 10), ("yes", "yes", 15)]
+BY_NUMBER = {"columns": "1,2", "counts": 3}
 
 
 def rows(template="{i},{a},{b}\n", pairs=PAIRS):

@@ -7,13 +7,11 @@ import shlex
 from itertools import permutations, product
 from unittest import mock
 
-from tests.support import STUDY_SCALE, STUDY_TABLE, FileCase, lines, rows, run
+from tests.support import BY_NUMBER, CELLS, STUDY_SCALE, STUDY_TABLE, FileCase, lines, rows, run
 
-CELLS = [("no", "no", 20), ("no", "yes", 5), ("yes", "no", 10), ("yes", "yes", 15)]
 TABLE = lines(("nurse", "doctor", "count"), *CELLS)
 MATRIX = [[20, 5], [10, 15]]
 BY_NAME = {"columns": "nurse,doctor", "counts": "count"}
-BY_NUMBER = {"columns": "1,2", "counts": 3}
 
 
 class Counting(FileCase):

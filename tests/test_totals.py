@@ -5,15 +5,13 @@ from collections import Counter
 from itertools import product
 
 from kappa import KappaWarning, agreement, agreement_from_table, compute_kappa
-from tests.support import FileCase, lines, rows, run
+from tests.support import BY_NUMBER, CELLS, FileCase, lines, rows, run
 
 try:
     import pandas
 except ImportError:
     pandas = None
 
-CELLS = [("no", "no", 20), ("no", "yes", 5), ("yes", "no", 10), ("yes", "yes", 15)]
-BY_NUMBER = {"columns": "1,2", "counts": 3}
 LIST_THEM = "; if none is, list every label with --labels$"
 
 
