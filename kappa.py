@@ -2432,8 +2432,7 @@ def _matching_notice(item_columns: list[str]) -> Iterator[str]:
     if len(item_columns) > 1:
         yield (
             f"matched ratings only where the columns {_listing(item_columns)} are all the same; "
-            "to score several variables, name them all in the command's --each, and put one * at "
-            "the end of the columns in their place"
+            "if the raters coded one of those, it belongs in the command's --each"
         )
 
 
@@ -4964,10 +4963,9 @@ class _Gathering:
             ", ".join(item) for item, (_, given) in self.items.items() if len(given) < len(raters)
         ]
         item_columns = (options.choices or [])[: -1 if joined else -2]
-        may_hold_a_variable = incomplete and not any(options.variables)
         notices = [
             *notices,
-            *_matching_notice(item_columns if may_hold_a_variable else []),
+            *_matching_notice(item_columns if incomplete else []),
             *_look_alike_notice(raters, "raters' names"),
             *_look_alike_notice(incomplete, "identifiers", _likeness_by_cell),
         ]

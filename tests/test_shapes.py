@@ -271,8 +271,11 @@ class AnIdentifierOfSeveralColumns(FileCase):
         second = [(0, "angry", "yes"), *first[1:]]
         for notices in self.both_shapes("id,tone,topic", first, second):
             matched, skipped = notices.splitlines()
-            self.assertRegex(matched, "only where the columns 'id', 'tone' are all the .* --each")
-            self.assertRegex(matched, r"one \* at the end of the columns in their place$")
+            self.assertEqual(
+                matched,
+                "kappa.py: matched ratings only where the columns 'id', 'tone' are all the same; "
+                "if the raters coded one of those, it belongs in the command's --each",
+            )
             self.assertIn("skipped 2 items", skipped)
 
     def test_only_for_the_group_that_has_the_gap(self):
@@ -287,11 +290,16 @@ class AnIdentifierOfSeveralColumns(FileCase):
         for notices in self.both_shapes("id,topic", first, first[1:]):
             self.assertRegex(notices, "^kappa.py: skipped 1 item .*\n$")
 
-    def test_nor_under_each(self):
-        ratings = [(i // 3, i % 3, who, a) for i, (a, _) in enumerate(PAIRS) for who in "AB"]
-        path = self.file(lines(("paper", "study", "who", "topic"), *ratings[1:]))
-        _, _, notices = run(path, "--long", "paper,study,who,*", "--each", "topic")
-        self.assertRegex(notices, "^kappa.py: skipped 1 item .*\n$")
+    def test_under_each_too_until_the_advice_is_followed(self):
+        ratings = [(i, "calm", who, a) for i, (a, _) in enumerate(PAIRS) for who in "AB"]
+        path = self.file(
+            lines(("id", "tone", "who", "topic"), (0, "sad", "A", "yes"), *ratings[1:])
+        )
+        _, _, notices = run(path, "--long", "id,tone,who,*", "--each", "topic")
+        self.assertRegex(notices, "^kappa.py: matched ratings only .*'id', 'tone' .*\n.*skipped 2 ")
+        _, out, notices = run(path, "--long", "id,who,*", "--each", "topic,tone")
+        self.assertRegex(out, "\ntopic,12,.*\ntone,12,")
+        self.assertNotIn("matched", notices)
 
 
 class EveryShape(FileCase):
