@@ -684,7 +684,7 @@ def _study_of_sequences(
         *_counts_in_frame_notice(frame, names, given),
     ]
     if counts is not None:
-        notices += _totals_notices(given, _as_they_are(given), by_name=labels is None)
+        notices += _totals_notices(given, _as_they_are(given))
     if labels is None and (scale := _ordered_type(sequences, _weighting(weights))):
         by_number = _gives_way_to_numbers(scale, rated)
         notices += _ordered_type_notice(scale, by_number)
@@ -702,7 +702,7 @@ def _study_of_table(
         rated, skipped = _without_missing(given)
         notices = [
             *_skipped_notice(skipped),
-            *_totals_notices(given, _as_they_are(given), by_name=labels is None),
+            *_totals_notices(given, _as_they_are(given)),
             *_tall_frame_notice(table),
         ]
         return _arrange(_TWO_RATERS, rated, notices, labels, weights)
@@ -713,7 +713,7 @@ def _study_of_table(
     given = _count_grid(grid)
     notices = [
         *_grid_notices(table, grid),
-        *_totals_notices(given, dict(enumerate(names)), by_name=True, can_list=False),
+        *_totals_notices(given, dict(enumerate(names)), unlabelled=labels is None),
     ]
     return _Study(_TWO_RATERS, names, given, notices)
 
@@ -739,7 +739,7 @@ def _study_of_raw(
         *_skipped_in_file_notice(skipped, raw.first_seen),
     ]
     if options.counts:
-        notices += _totals_notices(raw.counts, label_of, by_name=labels is None)
+        notices += _totals_notices(raw.counts, label_of, by_name=labels is None, from_file=True)
     weighting = _weighting(weights)
     order = None if labels is None else _with_other_spellings(listed, label_of.values(), weighting)
     study = _arrange(raw.raters, rated, notices, order, weights, from_file=True)
@@ -3063,21 +3063,28 @@ def _exact_totals(counts: _Counts, label_of: Mapping[Any, _Label]) -> list[_Labe
 
 
 def _totals_notices(
-    counts: _Counts, label_of: Mapping[Any, _Label], by_name: bool, can_list: bool = True
+    counts: _Counts,
+    label_of: Mapping[Any, _Label],
+    by_name: bool = True,
+    from_file: bool = False,
+    unlabelled: bool = False,
 ) -> Iterator[str]:
     """Name the labels that may be the totals of a table of counts, given each rating's label.
 
     Those are one that adds up exactly and, `by_name`, any that are called as totals are. A name
-    proves nothing, as "total" is a grade too, so a user who `can_list` the labels may vouch for it.
+    proves nothing, as "total" is a grade too, so the labels that are listed for a file vouch for
+    it. Those listed for a table are often just its index, and do not. In an `unlabelled` table,
+    the labels are positions from 0.
     """
-    if exact := _exact_totals(counts, label_of):
-        yield (
-            f"the counts of the label {_listing(exact)} add up like totals; "
-            "if they are, delete them"
-        )
+    exact = _exact_totals(counts, label_of)
+    for label in exact:
+        which = f"of the label {_quoted(label)}"
+        if unlabelled:
+            which = f"in row {label + 1} and column {label + 1}"
+        yield f"the counts {which} add up like totals; if they are, delete them"
     others = set(label_of.values()).difference(exact) if by_name else set()
     if named := [label for label in others if re.fullmatch(_TOTAL, str(label).lower())]:
-        advice = "; if none is, list every label with --labels" if can_list else ""
+        advice = "; if none is, list every label with --labels" if from_file else ""
         yield (
             f"read {_listing(sorted(named, key=str))} like any other label; "
             f"delete any that is a total{advice}"

@@ -64,16 +64,19 @@ class Totals(FileCase):
     def test_a_totals_name_is_enough_in_every_form(self):
         for name in ("Total", "total", "grand total", "Subtotals", "All", "SUM"):
             for cells in (mistyped(with_totals(CELLS, name)), [*CELLS, (name, name, 7)]):
-                for result in self.with_own_labels(cells):
-                    self.assert_notices(result, named(name) + LIST_THEM)
-                self.assert_notices(self.bare(cells), named(name) + "$")
+                from_file, *in_python = self.with_own_labels(cells)
+                self.assert_notices(from_file, named(name) + LIST_THEM)
+                for result in (*in_python, self.bare(cells)):
+                    self.assert_notices(result, named(name) + "$")
 
-    def test_listing_the_labels_vouches_for_a_grade_of_that_name(self):
+    def test_only_labels_listed_for_a_file_vouch_for_a_grade_of_that_name(self):
         scale = ["none", "partial", "total"]
         counts = [20, 2, 1, 3, 25, 4, 1, 2, 50]
         cells = [(*pair, count) for pair, count in zip(product(scale, repeat=2), counts)]
-        for result in self.with_own_labels(cells, labels=scale):
-            self.assert_notices(result)
+        from_file, *in_python = self.with_own_labels(cells, labels=scale)
+        self.assert_notices(from_file)
+        for result in in_python:
+            self.assert_notices(result, named("total") + "$")
 
     def test_other_names_are_labels(self):
         for name in ("severe", "totally", "small"):
@@ -108,10 +111,14 @@ class Totals(FileCase):
 
     def test_unanimous_raters_in_a_bare_list(self):
         result = agreement_from_table([[20, 0, 20], [0, 0, 0], [20, 0, 20]])
-        self.assertRegex(result.notices[0], "the label 2 add up")
+        self.assertRegex(result.notices[0], "^the counts in row 3 and column 3 add up")
+
+    def test_a_bare_lists_totals_are_named_where_they_stand(self):
+        result = agreement_from_table([[50, 30, 20], [25, 20, 5], [25, 10, 15]])
+        self.assert_notices(result, "^the counts in row 1 and column 1 add up like totals; if")
 
     def test_shares_add_up_despite_floating_point(self):
-        with self.assertWarnsRegex(KappaWarning, "the label 2 add up"):
+        with self.assertWarnsRegex(KappaWarning, "row 3 and column 3 add up"):
             compute_kappa([[0.4, 0.1, 0.5], [0.2, 0.3, 0.5], [0.6, 0.4, 1]])
 
     def test_those_that_are_skipped_need_no_more(self):
