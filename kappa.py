@@ -2464,7 +2464,9 @@ _SHORT_SCALE = frozenset(range(6))  # beside which any nines are a code
 _CODE_REACH = 9  # times the largest grade, so that 99 is a code beside 10, and 999 beside 100
 _RATINGS_PER_SLIP = 10  # the fewest, for words among numbers to be slips
 _COLUMN_ADVICE = "check that each column holds one rater's labels"
-_LIST_SEPARATOR = r"(?:[;,|/&#\r\n]|\+(?!\d))\s*"  # 3+4 is one grade
+_USUAL_SEPARATORS = r"[;,|/&#\r\n]|\+(?!\d)"  # of labels in a cell; 3+4 is one grade
+# With the commas and semicolon of Chinese and Japanese keyboards. 10% is a percentage.
+_ALL_SEPARATORS = _USUAL_SEPARATORS + r"|[\uff0c\u3001\uff1b]|(?<!\d)%"
 _FAILURE = re.compile(r"(?i)((parse|parsing|api)[ _-]?)?error(ed)?|timed?[ _-]?out|abstain(ed)?")
 _PLAIN_MARKS = {
     **dict.fromkeys([0x2018, 0x2019, 0x02BC], "'"),
@@ -2782,29 +2784,34 @@ def _is_dash(label: _Label) -> bool:
     return set(str(label).translate(_PLAIN_MARKS)) == {"-"}
 
 
-def _several_labels_notice(texts: list[str]) -> Iterator[str]:
-    """Yield a notice of labels that seem to be lists.
+def _lists_among(texts: list[str], separators: str) -> Iterator[str]:
+    """Yield the labels that seem to be lists, when they are cut at some separators.
 
     A label is a list if its parts are labels too, or come in another order elsewhere.
 
-    >>> any(_several_labels_notice(["cost;time", "time; cost"]))
-    True
-    >>> any(_several_labels_notice(["Agree", "Agree, strongly"]))
-    False
+    >>> list(_lists_among(["cost;time", "time; cost", "Agree", "Agree, strongly"], "[;,]"))
+    ['cost;time', 'time; cost']
     """
+    separator = re.compile(rf"(?:{separators})\s*")
     wrapping = " []{}'\""  # as in ['cost', 'time']
     singles = {text.strip(wrapping) for text in texts}
     parts_of = {}
-    for text in filter(re.compile(_LIST_SEPARATOR).search, texts):
-        parts = tuple(part.strip(wrapping) for part in re.split(_LIST_SEPARATOR, text))
+    for text in filter(separator.search, texts):
+        parts = tuple(part.strip(wrapping) for part in separator.split(text))
         if all(parts) and _number(text) is None and not _is_no_answer(text):
             parts_of[text] = parts
     orders = Counter(map(frozenset, set(parts_of.values())))
-    lists = []
     for text, parts in parts_of.items():
         if singles.issuperset(parts) or orders[frozenset(parts)] > 1:
-            lists.append(text)
-    if lists:
+            yield text
+
+
+def _several_labels_notice(texts: list[str]) -> Iterator[str]:
+    """Name the labels that seem to be lists. The usual separators are also tried alone, since the
+    others may be a label's own, as in "fat (%);weight".
+    """
+    found = [*_lists_among(texts, _USUAL_SEPARATORS), *_lists_among(texts, _ALL_SEPARATORS)]
+    if lists := dict.fromkeys(found):
         yield (
             f"a cell seems to hold several labels, and is scored as one: {_listing(lists)}; "
             "for a kappa of each, give every label a yes or no of its own"

@@ -122,12 +122,27 @@ class Ratings(FileCase):
             ("['yes', 'no']", "no"),
             ("yes\nno", "no"),
             ("yes,\n\nno", "no"),
+            ("air%water", "water%air"),
+            ("fat (%);no", "fat (%)"),
+            ("yes\N{FULLWIDTH COMMA}no", "no"),
+            ("yes\N{IDEOGRAPHIC COMMA}no", "no"),
+            ("cost\N{FULLWIDTH SEMICOLON}time", "time;cost"),
         ]:
             pairs = [*PAIRS, (one, other)]
             self.assert_reads(rows('{i},"{a}","{b}"\n', pairs), pairs, "several labels.*as one")
-        for labels in (["Agree", "Agree, strongly"], ["3", "4", "3+4"], ["1", "5", "1,5"]):
+        for labels in [
+            ["Agree", "Agree, strongly"],
+            ["3", "4", "3+4"],
+            ["1", "5", "1,5"],
+            ["5", "fat", "5% fat"],
+        ]:
             pairs = [(label, label) for label in labels] * 4
             self.assert_reads(rows('{i},"{a}","{b}"\n', pairs), pairs)
+
+    def test_a_list_of_percentages_is_still_a_list(self):
+        for low, high in [("10%", "20%"), ("10 %", "20 %")]:
+            pairs = [(low, low), (high, high), (f"{low};{high}", high)] * 4
+            self.assert_reads(rows(pairs=pairs), pairs, "several labels")
 
     def test_accents_and_letter_case(self):
         self.assert_reads("1,\xe9,e\u0301\n2,a,a\n", [("\xe9", "\xe9"), ("a", "a")])
