@@ -5849,10 +5849,9 @@ def _gate_on_items(parts: list[_Part], minimum: int) -> Iterator[tuple[float, st
             yield part.n, _named(part.name, verdict)
 
 
-def _worst_few(failures: Iterable[tuple[float, str]]) -> Iterator[str]:
-    """Yield one line for a gate that is failed: the verdicts with the lowest figures."""
-    if verdicts := [verdict for _, verdict in sorted(failures, key=itemgetter(0))]:
-        yield _first_few(verdicts, 3, "; ")
+def _worst_first(failures: Iterable[tuple[float, str]]) -> list[str]:
+    """Return a gate's verdicts, from the lowest figure up."""
+    return [verdict for _, verdict in sorted(failures, key=itemgetter(0))]
 
 
 def _interval_choices(args: Any) -> tuple[float, str]:
@@ -5981,8 +5980,8 @@ def _run(argv: Sequence[str]) -> int:
     if _write(sys.stdout, _output(args, options.shape, parts)):
         _say("some characters are escaped, as the output's encoding lacks them; set PYTHONUTF8=1")
     failures = [
-        *_worst_few(_gate_on_kappa(parts, args.min_kappa)),
-        *_worst_few(_gate_on_items(parts, args.min_items)),
+        *_worst_first(_gate_on_kappa(parts, args.min_kappa)),
+        *_worst_first(_gate_on_items(parts, args.min_items)),
     ]
     _say(*_notices_of_parts(parts), *failures)
     return 3 if failures else 0

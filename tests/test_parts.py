@@ -226,22 +226,23 @@ class Table(Parts):
             (facts,) = printed if split else [printed]
             self.assertEqual((len(facts["by_category"]), len(facts["matrix"])), (13, 13))
 
-    def test_the_gate_holds_for_every_part_and_names_the_first_few(self):
+    def test_the_gate_holds_for_every_part_and_names_each_that_fails(self):
         tables = {"good": [[9, 1], [1, 9]], **{site: [[20, 5], [10, 15]] for site in "ABCDE"}}
         self.assertEqual(self.by_site(in_groups(tables), "--min-kappa", 0.4)[::2], (0, ""))
         status, out, err = self.by_site(in_groups(tables), "--min-kappa", 0.5)
         self.assertEqual((status, out.count("\n")), (3, 7))
-        self.assertRegex(err, "^kappa.py: A: overall kappa is 0.4, .*; B: .*; C: .* and 2 more\n$")
+        verdict = "overall kappa is 0.4, below --min-kappa 0.5"
+        self.assertEqual(err.splitlines(), [f"kappa.py: {site}: {verdict}" for site in "ABCDE"])
 
-    def test_each_gate_names_the_worst_parts_and_counts_the_rest(self):
+    def test_each_gate_gives_a_line_to_each_failure_with_the_worst_first(self):
         tables = {site: [[n, 1], [1, 1]] for n, site in zip([5, 4, 1, 3, 2], "ABCDE")}
         content = in_groups(tables) + "P90,F,1,\n"
         status, _, err = self.by_site(content, "--min-items", 8)
-        short = re.findall(r"(\w): scored (\d) items, below --min-items 8", err)
-        self.assertEqual((status, short), (3, list(zip("FCE", "045"))))
-        self.assertRegex(err, "--min-items 8 and 2 more\n$")
+        short = re.findall(r"(?m)^kappa.py: (\w): scored (\d) items, below --min-items 8$", err)
+        self.assertEqual((status, short), (3, list(zip("FCEDB", "04567"))))
         err = self.by_site(content + "P91,G,1,1\n", "--min-kappa", 0.9)[2]
-        self.assertRegex(err, "F: there is nothing .*; G: .* undefined.*; C: .* 0, .* 4 more\n$")
+        self.assertEqual(re.findall(r"(?m)^kappa.py: (\w): .*--min-kappa 0.9$", err), [*"FGCEDBA"])
+        self.assertRegex(err, "F: there is nothing .*\n.*G: .* undefined.*\n.*C: .* 0, ")
 
 
 class Notices(Parts):
