@@ -483,7 +483,8 @@ class Agreement:
         rows, skipped, notices = _checked_iccs(
             study.counts, label_of, len(study.raters), confidence, study.from_file, study.meant
         )
-        _warn([*_skipped_notice(skipped, " for the ICC"), *notices])
+        ending = " for the ICC" + _alpha_advice(skipped, label_of)
+        _warn([*_skipped_notice(skipped, ending), *notices])
         return rows
 
     def to_dict(
@@ -677,7 +678,7 @@ def _study_of_sequences(
     given = _count_sequences(raters, sequences, counts)
     rated, skipped = _without_missing(given)
     notices = [
-        *_skipped_notice(skipped),
+        *_skipped_notice(skipped, survives_a_gap=len(raters) > 2),
         *_table_notice(frame, len(raters), rated),
         *_index_notice(sequences),
         *_identifier_column_notice([] if frame is None else names),
@@ -733,10 +734,11 @@ def _study_of_raw(
         if options.against:
             advice = "check that the rater and the reference have rated the same items"
         raise _NothingToScoreError(_about(options.paths, f"{_NO_ITEMS}; {advice}"))
+    ending = _first_skipped(skipped, raw.first_seen) + _keep_blank_advice(skipped)
     notices = [
         *raw.notices,
         *cleaning_notices,
-        *_skipped_in_file_notice(skipped, raw.first_seen),
+        *_skipped_notice(skipped, ending, survives_a_gap=len(raw.raters) > 2),
     ]
     if options.counts:
         notices += _totals_notices(raw.counts, label_of, by_name=labels is None, from_file=True)
@@ -2373,22 +2375,39 @@ def _unused_notice(unused: list[_Label]) -> Iterator[str]:
         yield f"no scored item has {_listing(unused)}; such a label has no kappa of its own"
 
 
-def _skipped_notice(skipped: _Counts, ending: str = "") -> Iterator[str]:
-    """Count the items that had too few ratings to score."""
-    if items := sum(skipped.values()):
-        yield f"skipped {_plural(items, 'item')} with a missing rating{ending}"
-
-
-def _skipped_in_file_notice(
-    skipped: _Counts, first_seen: dict[_Item, int | str], blank_may_count: bool = True
+def _skipped_notice(
+    skipped: _Counts, ending: str = "", survives_a_gap: bool = False
 ) -> Iterator[str]:
-    """Count a file's skipped items, and say where the first is: its line, or its identifier."""
-    if skipped:
-        blank = blank_may_count and "" in map(str.strip, _labels_in(skipped))
-        advice = "; --keep-blank counts blank as a category" if blank else ""
-        where = first_seen[next(iter(skipped))]
-        first = f"on line {where}" if isinstance(where, int) else _quoted(where)
-        yield from _skipped_notice(skipped, f" (first {first}){advice}")
+    """Count the items that had too few ratings to score. Where an item `survives_a_gap`, as it
+    does in the kappa of three raters, one missing rating is not the cause.
+    """
+    if items := sum(skipped.values()):
+        cause = "fewer than two ratings" if survives_a_gap else "a missing rating"
+        yield f"skipped {_plural(items, 'item')} with {cause}{ending}"
+
+
+def _first_skipped(skipped: _Counts, first_seen: dict[_Item, int | str]) -> str:
+    """Return where a file's first skipped item is, if it has one: its line, or its identifier."""
+    if not skipped:
+        return ""
+    where = first_seen[next(iter(skipped))]
+    return f" (first on line {where})" if isinstance(where, int) else f" (first {_quoted(where)})"
+
+
+def _keep_blank_advice(skipped: _Counts) -> str:
+    """Return how to score a file's skipped items, if any has a blank."""
+    has_blank = "" in map(str.strip, _labels_in(skipped))
+    return "; --keep-blank counts blank as a category" if has_blank else ""
+
+
+def _alpha_advice(skipped: _Counts, label_of: Mapping[Any, _Label]) -> str:
+    """Return how to score the items that an ICC has skipped, if any has two ratings."""
+    scored_by_alpha, _ = _translate(skipped, label_of)
+    advice = (
+        "; in place of an ICC, --coefficient alpha --weights interval scores every item with two "
+        "ratings or more"
+    )
+    return advice if scored_by_alpha else ""
 
 
 def _unlisted_notice(
@@ -2768,7 +2787,7 @@ def _no_ratings(by_rater: _Uses) -> set[_Label]:
 
 def _no_rating_advice(from_file: bool) -> str:
     """Return what to do about a label that means no rating."""
-    advice = "--missing TEXT skips such items" if from_file else "replace it with None"
+    advice = "--missing TEXT skips such a rating" if from_file else "replace it with None"
     return f"if that means no rating, {advice}"
 
 
@@ -5258,10 +5277,11 @@ def _score_icc(
     iccs, skipped, icc_notices = _checked_iccs(
         raw.counts, label_of, max(len(active), 2), confidence, from_file=True, form=form
     )
+    ending = _first_skipped(skipped, raw.first_seen) + _alpha_advice(skipped, label_of)
     notices = [
         *raw.notices,
         *cleaning_notices,
-        *_skipped_in_file_notice(skipped, raw.first_seen, blank_may_count=False),
+        *_skipped_notice(skipped, ending),
         *_absent_rater_notices(raw.raters, active, scored={}),
         *icc_notices,
     ]
@@ -5761,7 +5781,7 @@ def _argument_parser() -> Any:
     add("--no-header", action="store_false", dest="header", help="the first row is an item")
     add("--delimiter", metavar="CHAR", help="one character, or tab (default: , ; tab or |)")
     add("--encoding", metavar="NAME", help="such as cp1252 or utf-16 (default: UTF-8)")
-    add("--missing", metavar="TEXT", action="append", help="skip items rated TEXT; repeatable")
+    add("--missing", metavar="TEXT", action="append", help="skip a rating of TEXT; repeatable")
     add("--keep-blank", action="store_true", help="count a blank rating as a category")
     add("--ignore-case", action="store_true", help="put every label in lower case")
 

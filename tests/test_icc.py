@@ -168,10 +168,26 @@ class Files(IccCase):
         flags = [path, "--raters", "A,B,C,D", "--missing", "NA"]
         rows, err = self.scored(*flags)
         self.assert_psychs(figures(rows))
-        self.assertEqual(err, "kappa.py: skipped 3 items with a missing rating (first on line 8)\n")
+        self.assertRegex(err, r"^kappa.py: skipped 3 items with a missing rating \(.* 8\).*\n$")
         self.assertEqual([run(*flags, "--icc", "--min-items", n)[0] for n in (6, 7)], [0, 3])
         with self.assertWarnsRegex(KappaWarning, "skipped 1 item .* for the ICC"):
             self.assert_psychs(of_items([*ITEMS, gaps[0]]))
+
+    def test_alpha_is_offered_only_where_it_scores_more_items(self):
+        alpha = "--coefficient alpha --weights interval"
+        for raters, gap, more in [
+            ("A,B,C,D", [1, "", "", 4], True),
+            ("A,B,C,D", [1, "", "NA", ""], False),
+            ("A,B", [1, "", 3, 4], False),
+        ]:
+            flags = self.file(lines("ABCD", *ITEMS, gap)), "--raters", raters, "--missing", "NA"
+            rows, err = self.scored(*flags)
+            self.assertRegex(err, "skipped 1 item with a missing rating")
+            self.assertEqual(alpha in err, more)
+            by_alpha = json.loads(run(*flags, *alpha.split(), "--json")[1])
+            self.assertEqual((rows[0]["n"], by_alpha["n"]), (6, 7 if more else 6))
+        with self.assertWarnsRegex(KappaWarning, f"for the ICC; in place of an ICC, {alpha}"):
+            of_items([*ITEMS, [1, "", "", 4]])
 
     def test_a_rater_with_no_item_at_all_is_dropped_and_named(self):
         path = self.file(lines("ABCDE", *([*item, ""] for item in ITEMS)))

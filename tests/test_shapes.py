@@ -13,6 +13,12 @@ ANN, BOB = "id,label\n" + rows("p{i},{a}\n"), "id,label\n" + rows("p{i},{b}\n")
 
 
 class SideBySide(FileCase):
+    def test_missing_skips_a_rating_as_it_says_and_the_item_stays(self):
+        content = rows("{i},{a},{a},{b}\n") + "13,no,no,NA\n"
+        self.assert_notices(self.read(content, raters="2,3,4"), "TEXT skips such a rating$")
+        self.assertEqual(self.read(content, raters="2,3,4", missing="NA").n, 13)
+        self.assertRegex(run("--help")[1], "--missing TEXT +skip a rating")
+
     def test_names_are_the_headers_unless_absent_or_clashing(self):
         body = rows("{i},{a},{b},{a}\n")
         for header, names in [
@@ -308,6 +314,21 @@ class EveryShape(FileCase):
         pairs = {frozenset(names): pair.n for names, pair in result.by_pair.items()}
         numbers = [number for each in estimates for number in (*figures(each), each.se)]
         return (result.n, result.labels, result.coefficient, pairs), numbers
+
+    def test_why_an_item_is_skipped_depends_on_the_number_of_raters(self):
+        for names, cause in [("AB", "a missing rating"), ("ABC", "fewer than two ratings")]:
+            items = [(a, b, b)[: len(names)] for a, b in PAIRS] + [("no", "", "")[: len(names)]]
+            given = [(i, *each) for i, item in enumerate(items) for each in zip(names, item)]
+            files = [
+                self.file(lines("il", *((i, x) for i, r, x in given if r == n)), n) for n in names
+            ]
+            for result in (
+                agreement(*zip(*items)),
+                self.read(lines(names, *items), raters=list(names)),
+                self.read(lines("irl", *given), long="i,r,l"),
+                read_agreement(*files, join="i,l"),
+            ):
+                self.assert_notices(result, f"^skipped 1 item with {cause}")
 
     def test_one_study_gives_one_result(self):
         rng = random.Random(8)
