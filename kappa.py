@@ -307,7 +307,8 @@ def read_agreement(
 
     path, more_paths: the file. Several are separate arguments, so pass a list of them as *paths.
     columns: two raters side by side, after their identifier if you like.
-    raters: two or more raters side by side.
+    raters: two or more raters side by side. A range, such as "Ann:Eve" or "2:6", stands for the
+        columns from one to the other.
     long: for one row per rating, the item, the rater and the label.
     join: for one file per rater, the item and the label. Each rater is named after their file.
         Here and in `long`, several columns may identify the item, but only the last is scored.
@@ -3688,6 +3689,7 @@ def _scales_notice(variables: list[str | None]) -> Iterator[str]:
 # the label of each spelling. It knows nothing of statistics, and leaves notices to Checks.
 #
 #     text -> blocks -> sample -> survey      the same for every variable
+#                       survey -> lists       of the columns in each range
 #                       survey -> layout      with the survey, every guess is made here, once
 #             blocks -> rows -> counts        by raw spelling; or gathered by item, then counted
 #                               clean         from spellings to labels
@@ -3744,6 +3746,7 @@ class _Options(NamedTuple):
     counts: Sequence[str] = ()  # the one column that says how many items a row is, if any
     variables: Sequence[str | None] = (None,)  # without --each there is one, with no name
     numbers: Sequence[str] = ()  # the columns that are chosen by number, for any variable
+    ranges: Sequence[str] = ()  # the entries of --raters that may be ranges
     header: bool | None = None
     delimiters: str = _DELIMITERS
     encoding: str | None = None
@@ -3893,10 +3896,17 @@ def _options(
     )
     if options.counts and not (options.side_by_side and options.choices):
         raise KappaError("--counts takes ratings side by side, chosen with --columns or --raters")
-    variables = _variables(each, options)
-    chosen = chain.from_iterable(_for_variable(options, name).chosen for name in variables)
-    numbers = list(dict.fromkeys(filter(str.isdecimal, chosen)))
-    return options._replace(variables=variables, numbers=numbers)
+    # Other variables may stand between topic_ann and topic_eve, so *_ann:*_eve is no range.
+    raters = options.choices if shape == "raters" else None
+    ranges = [entry for entry in raters or [] if ":" in entry and not (each and "*" in entry)]
+    return _with_numbers(options._replace(variables=_variables(each, options), ranges=ranges))
+
+
+def _with_numbers(options: _Options) -> _Options:
+    """Return the options, with every column that they choose by number among their `numbers`."""
+    chosen = chain.from_iterable(_for_variable(options, name).chosen for name in options.variables)
+    numbers = filter(str.isdecimal, chain(chosen, options.numbers))
+    return options._replace(numbers=list(dict.fromkeys(numbers)))
 
 
 def _choose_shape(shapes: dict[str, _Choices], files: int) -> tuple[str, _Choices]:
@@ -4455,6 +4465,11 @@ def _find_header(
 
 # --- Layout: the table and its columns ---
 
+_SHORTHAND = {
+    "*": "a * needs the command's --each, with the names to put in its place",
+    ":": "a range works only in --raters, without a *, or in the command's --each on a saved file",
+}
+
 
 def _plain_width(shape: str) -> int:
     """Return the most columns that a file can have, and need no flag to choose among them."""
@@ -4541,7 +4556,7 @@ def _table_start(rows: list[_Row], width: int, names: set[str], header: bool | N
     """
     held = []
     for _, cells in rows if names else []:
-        held.append(len(names.intersection(map(_name, cells))))
+        held.append(len(names.intersection(map(_name, set(cells)))))
         if held[-1] == len(names):
             break
     if not any(held):
@@ -4613,19 +4628,19 @@ def _column_index(choice: str, top: list[str], width: int, all_by_name: bool) ->
     return found[0]
 
 
-def _refuse_unreplaced_star(choices: list[str], top: list[str]) -> None:
-    """Refuse a * that --each has not replaced, unless a column really has that name."""
-    for choice in choices:
-        if "*" in choice and _name(choice) not in map(_name, top):
+def _refuse_shorthand(choices: list[str], top: list[str]) -> None:
+    """Refuse a * or a range that nothing has replaced, unless a column really has that name."""
+    for choice, (sign, advice) in product(choices, _SHORTHAND.items()):
+        if sign in choice and _name(choice) not in map(_name, top):
             raise KappaError(
-                f"column {_quoted(choice)} does not exist; a * needs the command's --each, with "
-                f"the names to put in its place; the columns are {_menu(top)}"
+                f"column {_quoted(choice)} does not exist; {advice}; the columns are {_menu(top)}"
             )
 
 
 def _choose_columns(options: _Options, top: list[str], width: int, all_by_name: bool) -> _Columns:
     """Return the columns that the user chose, or else the first two or three."""
     shape, choices = options.shape, options.choices
+    _refuse_shorthand(choices or [], top)
     if choices is None:
         indexes = list(range(min(width, _plain_width(shape))))
     elif len(choices) < (3 if shape == "long" else 2):
@@ -4633,7 +4648,6 @@ def _choose_columns(options: _Options, top: list[str], width: int, all_by_name: 
     elif len(choices) > 3 and shape == "columns":
         raise KappaError("--columns takes A,B or ID,A,B; for more than two raters, use --raters")
     else:
-        _refuse_unreplaced_star(choices, top)
         indexes = [_column_index(choice, top, width, all_by_name) for choice in choices]
     if len(set(indexes)) < len(indexes):
         raise KappaError(f"--{shape} chooses the same column twice; give each column once")
@@ -4703,6 +4717,120 @@ def _lay_out(survey: _Survey, options: _Options) -> tuple[_Layout, _Head]:
     return layout, head._replace(header=columns.entry(*header), second_header=second_header)
 
 
+# --- Ranges: FIRST:LAST is a short way to write a list ---
+
+_TWO_NUMBERS = re.compile(r"(\d{1,15}) *: *(\d{1,15})")
+_INNER_COLON = re.compile(r"(?<=\S) *: *(?=\S)")
+_BACKWARDS = "it runs backwards; swap its ends"
+
+
+def _filled_in(patterns: Sequence[str], names: Iterable[str]) -> list[str]:
+    """Return the columns that some names choose, each in place of the * of each pattern."""
+    return [pattern.replace("*", name) for name in names for pattern in patterns]
+
+
+def _down_to_header(more: list[str], survey: _Survey, options: _Options) -> list[list[str]]:
+    """Return the first rows, down to the one that is the header if some `more` names are chosen."""
+    names = _chosen_names(options._replace(choices=[*options.chosen, *more]))
+    start = _table_start(survey.rows, survey.width, names, options.header)
+    return [cells for _, cells in survey.rows[: start + 1]]
+
+
+def _any_is_a_heading(names: list[str], survey: _Survey, options: _Options) -> bool:
+    """Whether a column really has one of some names. 2:12 below 2:05 is only an item's time."""
+    if options.header is False:
+        return False
+    *above, top = _down_to_header(names, survey, options)
+    for index, cell in enumerate(top):
+        if _name(cell) in map(_name, names):
+            follows_its_like = any(map(_TWO_NUMBERS.fullmatch, _column(above, index)))
+            return not (_TWO_NUMBERS.fullmatch(cell) and follows_its_like)
+    return False
+
+
+def _counted_up(first: str, last: str, survey: _Survey) -> list[str]:
+    """Return the numbers from one to another. Those from 01 have two digits, as it has."""
+    start, stop = int(first), int(last) + 1
+    if stop <= start:
+        raise KappaError(_BACKWARDS)
+    if stop - start > (most := max(len(cells) for _, cells in survey.rows)):
+        raise KappaError(f"it is longer than the file's {most:,} columns; shorten it")
+    return [str(number).zfill(len(first)) for number in range(start, stop)]
+
+
+def _between(entry: str, patterns: list[str], survey: _Survey, options: _Options) -> list[str]:
+    """Return what stands for the * in each heading that a pattern finds between a range's ends.
+
+    An end may hold a colon too, so the range is cut at the one that leaves two known ends.
+    """
+    cuts = [
+        (entry[: colon.start()], entry[colon.end() :]) for colon in _INNER_COLON.finditer(entry)
+    ]
+    *_, top = _down_to_header(_filled_in(patterns, chain(*cuts)), survey, options)
+    headings = set(map(_name, top))
+    known = [cut for cut in cuts if headings.issuperset(map(_name, _filled_in(patterns, cut)))]
+    if len(known) > 1:
+        raise KappaError("more than one of its colons could part its ends; list its columns")
+    found: dict[str, str] = {}  # by the name as it is compared
+    for pattern in patterns:
+        ends = _filled_in([pattern], (known or cuts)[0])
+        first, last = (_column_index(end, top, survey.width, all_by_name=False) for end in ends)
+        if any(map(str.isdecimal, ends)):
+            raise KappaError("one end is a number; give two names or two numbers")
+        if last < first:
+            raise KappaError(_BACKWARDS)
+        fitting = re.escape(_tidy(pattern, ignore_case=False)).replace(r"\*", "(.*)")
+        for heading in top[first : last + 1]:
+            if match := re.fullmatch(fitting, _tidy(heading, ignore_case=False), re.I | re.S):
+                found.setdefault(_name(match[1]), match[1])
+    if "" in found:  # as beside a merged cell, where it is seldom meant
+        raise KappaError("a column in it has no name; name it, or give a range on each side of it")
+    return list(found.values())
+
+
+def _listed(entry: str, patterns: list[str], survey: _Survey, options: _Options) -> list[str]:
+    """Return the list that an entry stands for: of --each given its `patterns`, or else of
+    --raters. A column that has the entry's very name wins.
+    """
+    as_typed = _filled_in(patterns or ["*"], [entry])
+    if not _INNER_COLON.search(entry) or _any_is_a_heading(as_typed, survey, options):
+        return [entry]
+    try:
+        if numbers := _TWO_NUMBERS.fullmatch(entry):
+            return _counted_up(numbers[1], numbers[2], survey)
+        # A bare * would fit the other patterns' columns too.
+        finders = [pattern for pattern in patterns if pattern != "*"] or ["*"]
+        names = _between(entry, finders, survey, options)
+        if numbered := list(filter(str.isdecimal, _filled_in(patterns, names))):
+            raise KappaError(f"{_listing(numbered)} in it would be taken for a position; rename it")
+    except KappaError as error:
+        cause = f"{_quoted(entry)} is not a column, so it is read as a range"
+        raise KappaError(f"{cause}, but {error}") from None
+    # A rater called 2 is not the second column. With a space it is no number, and is still found.
+    return [f" {name}" if name.isdecimal() and not patterns else name for name in names]
+
+
+def _with_raters_listed(options: _Options, survey: _Survey) -> _Options:
+    """Return the options, with each range in --raters turned into its list."""
+    if not options.ranges:
+        return options
+    choices = []
+    for entry in options.choices or []:
+        choices += _listed(entry, [], survey, options) if entry in options.ranges else [entry]
+    return _with_numbers(options._replace(choices=choices))
+
+
+def _with_variables_listed(options: _Options, survey: _Survey) -> _Options:
+    """Return the options, with each range in --each turned into its list."""
+    patterns = [choice for choice in options.choices or [] if "*" in choice]
+    variables = []
+    for entry in filter(None, options.variables):
+        variables += _listed(entry, patterns, survey, options)
+    if twice := [name for name, times in Counter(variables).items() if times > 1]:
+        raise KappaError(f"--each names {_listing(twice)} twice; give each name once")
+    return _with_numbers(options._replace(variables=variables))
+
+
 # --- A file that is being read ---
 
 
@@ -4716,8 +4844,9 @@ class _Source:
 
     def __init__(self, blocks: Iterator[_Block], options: _Options, survey: _Survey | None) -> None:
         sampled: list[_Block] = []
+        survey = survey or _survey(sampled, blocks, options)
         self.options = options
-        self.layout, self.head = _lay_out(survey or _survey(sampled, blocks, options), options)
+        self.layout, self.head = _lay_out(survey, _with_raters_listed(options, survey))
         self.blocks: Iterator[_Block] = chain(sampled, blocks)
         self.doubts: dict[str, int] = {}  # with the first line that raised each
         self.spellings = {""}
@@ -4792,16 +4921,27 @@ class _Source:
             yield f"line {line}: {doubt}"
 
 
-def _surveys(options: _Options) -> dict[_Path, _Survey]:
-    """Survey each file that is to be read for several variables, so that they share the work."""
+def _is_saved(path: _Path) -> bool:
+    """Whether a file can be read more than once, as a pipe cannot."""
+    return path is not None and os.path.isfile(path)
+
+
+def _surveys(options: _Options) -> tuple[_Options, dict[_Path, _Survey]]:
+    """Survey each file that --each may read several times, so that its variables share the work.
+
+    Also return the options with those variables listed, by the first file's header.
+    """
     surveys: dict[_Path, _Survey] = {}
-    for path in options.paths if len(options.variables) > 1 else []:
+    can_repeat = any(options.variables) and all(map(_is_saved, options.paths))
+    for path in options.paths if can_repeat or len(options.variables) > 1 else []:
         # A blank file is met again when it is read, and is an error or a notice there.
         with suppress(_NothingToScoreError), _reading(path, options.encoding) as blocks:
-            if path is None or not os.path.isfile(path):
+            if not _is_saved(path):
                 raise KappaError("--each must read it once for each name; save it to a file first")
             surveys[path] = _survey([], blocks, options)
-    return surveys
+            if len(surveys) == 1:
+                options = _with_variables_listed(options, surveys[path])
+    return options, surveys
 
 
 def _read(
@@ -5235,7 +5375,7 @@ def _against(raw: _Raw, reference: str, others: list[str]) -> dict[str | None, _
 
 def _split(options: _Options, keep: _Keep | None) -> Iterator[tuple[_Part, _Raw]]:
     """Yield each part, not yet scored, and its ratings. The files are read for each variable."""
-    surveys = _surveys(options)
+    options, surveys = _surveys(options)
     for variable in options.variables:
         own = _for_variable(options, variable)
         with _naming(_PartName(variable)):
@@ -5728,9 +5868,10 @@ examples:
   kappa.py ratings.csv
   kappa.py study.csv --columns "Coder A,Coder B" --missing NA --overall
   kappa.py grades.csv --weights linear --labels low,medium,high --report
-  kappa.py sizes.csv --raters Ann,Bob,Cy --form ICC2
+  kappa.py sizes.csv --raters Ann:Eve --form ICC2
   kappa.py ann.csv bob.csv --join id,decision
   kappa.py coding.csv --columns "*_ann,*_bob" --each topic,tone --by site
+  kappa.py codebook.csv --long "id,rater,*" --each topic:frame
   kappa.py human.csv small.csv large.csv --against human --min-kappa 0.6
 
 exit status: 0 done, 1 bad usage or input, 3 below --min-kappa or --min-items"""
@@ -5766,13 +5907,17 @@ def _argument_parser() -> Any:
     add = parser.add_argument_group("columns, by name or by number from 1").add_argument
     add("files", metavar="FILE", nargs="+", help=argparse.SUPPRESS)
     add("--columns", metavar=_SHAPES["columns"], help="two raters in a wider file")
-    add("--raters", metavar=_SHAPES["raters"], help="two or more raters, side by side")
+    add(
+        "--raters",
+        metavar=_SHAPES["raters"],
+        help="two or more raters, side by side; or a range, A:C",
+    )
     add("--long", metavar=_SHAPES["long"], help="one row per rating; ITEM may be several")
     add("--join", metavar=_SHAPES["join"], help="one FILE per rater; ITEM may be several")
     add("--counts", metavar="COLUMN", help="how many items each row stands for")
 
     add = parser.add_argument_group("parts, each scored alone, as a row of CSV").add_argument
-    add("--each", metavar="A,B,C", help="each name in turn, in place of * in the columns")
+    add("--each", metavar="A,B,C", help="each name in turn, in place of *; or a range, A:C")
     add("--by", metavar="COLUMN[,COLUMN]", help="each group of rows")
     add("--against", metavar="RATER", help="each other rater, with RATER as the reference")
 

@@ -180,16 +180,16 @@ class WithoutPandas(InAFolder):
 
     def test_the_commands_for_each_kind_of_study(self):
         pairs = [("low", "low"), ("low", "high"), ("high", "high"), ("high", "high")]
-        head = "id,site,Ann,Bob,Cy,topic_ann,topic_bob,tone_ann,tone_bob\n"
-        self.file(head + rows("{i},N,{a},{b},,{a},{b},{a},{b}\n", pairs), "study.csv")
-        long = rows("{i},Ann,{a},{a},{a}\n{i},Bob,{b},{b},{b}\n", pairs)
+        head = "id,site,Ann,Bob,Cy,Eve,topic_ann,topic_bob,tone_ann,tone_bob\n"
+        self.file(head + rows("{i},N,{a},{b},,,{a},{b},{a},{b}\n", pairs), "study.csv")
+        long = rows("{i},Ann,{a},{a},{a},{a}\n{i},Bob,{b},{b},{b},{b}\n", pairs)
         sized = long.replace("low\n", "1.5\n").replace("high\n", "7\n")
-        self.file("id,rater,topic,tone,size\n" + sized, "ratings.csv")
+        self.file("id,rater,topic,tone,frame,size\n" + sized, "ratings.csv")
         self.file("id,topic,tone\n" + rows("{i},{a},{a}\n", pairs), "ann.csv")
         self.file("id,topic,tone\n" + rows("{i},{b},{b}\n", pairs), "bob.csv")
         self.file("Ann,Bob,count\nlow,low,1\nlow,high,1\nhigh,high,2\n", "table.csv")
         commands = re.findall(r"(?m)^\|.*\| `(\w+\.csv .*)` \|$", README)
-        self.assertEqual(len(commands), 12)
+        self.assertEqual(len(commands), 13)
         for command in commands:
             printed = json.loads(run(*shlex.split(command), "--json")[1])
             if "--form" in command:  # in steps, the mean squares are 11/24, 1/8 and 1/8

@@ -1,0 +1,255 @@
+"""A range of columns in --raters and --each, which must do just what its list does."""
+
+import csv
+import io
+import json
+import random
+import subprocess
+import sys
+
+from tests.support import ROOT, FileCase, run
+
+RATERS = ["id", "Ann", "Bob", "Cy", "Di", "Eve", "note"]
+CODEBOOK = ["id", "rater", "topic", "tone", "aim: main, or not", "a*b", "frame", "note"]
+LONG = "--long", "id,rater,*"
+PAIRED = "--columns", "*_ann,*_bob"
+AWKWARD = ["1", "2", "3", "7", "", "x", "X", "a,b", "a:b", "a", "b", "b:c", "c", "1:2", "*", "q*"]
+
+
+def as_csv(rows):
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+def typed(*entries):
+    return as_csv([entries]).strip()
+
+
+def body(header):
+    """Return rows in which every column has ratings of its own. A rater's rows come in twos."""
+    draw = random.Random(len(header))
+    rows = [draw.choices(["yes", "no"], k=len(header)) for _ in range(40)]
+    for number, row in enumerate(rows):
+        row[0] = f"P{number}"
+        if header[1] == "rater":
+            row[:2] = f"P{number // 2}", "AB"[number % 2]
+    return rows
+
+
+class Ranges(FileCase):
+    def study(self, header, above="", name="study.csv"):
+        return self.file(above + as_csv([header, *body(header)]), name)
+
+    def assert_same(self, *arguments, listed):
+        """Check that the last argument does what the `listed` entries do."""
+        with self.subTest(arguments[1:]):
+            expected = run(*arguments[:-1], listed, "--json")
+            self.assertEqual(expected[0], 0, expected)
+            self.assertEqual(run(*arguments, "--json"), expected)
+
+    def assert_error(self, *arguments, cause):
+        with self.subTest(arguments[1:]):
+            status, out, err = run(*arguments)
+            self.assertEqual((status, out, err.count("\n")), (1, "", 1))
+            self.assertRegex(err, cause)
+
+
+class Raters(Ranges):
+    def test_names_and_numbers_alone_or_in_a_list(self):
+        for above in ("", "Pilot\n", "Saved,10:30,,,,,\n"):
+            path = self.study(RATERS, above)
+            for entries, listed in [
+                ("Ann:Eve", "Ann,Bob,Cy,Di,Eve"),
+                ("ann : CY", "Ann,Bob,Cy"),
+                ("Eve,Ann:Cy", "Eve,Ann,Bob,Cy"),
+                ("Di:Eve,Ann:Ann", "Di,Eve,Ann"),
+                ("2:6", "2,3,4,5,6"),
+                ("6,2:3,Cy:Di", "6,2,3,Cy,Di"),
+            ]:
+                self.assert_same(path, "--raters", entries, listed=listed)
+
+    def test_in_python(self):
+        content = as_csv([RATERS, *body(RATERS)])
+        for raters in ("Bob:Di", ["Bob", "Cy:Di"], [3, "4:5"]):
+            self.assertEqual(self.read(content, raters=raters).raters, ["Bob", "Cy", "Di"])
+
+    def test_without_a_header(self):
+        path = self.file(as_csv(body(RATERS)))
+        self.assert_same(path, "--no-header", "--raters", "2:4", listed="2,3,4")
+        self.assert_error(path, "--no-header", "--raters", "A:C", cause="choose them by number")
+
+    def test_numbers_that_are_names_too_do_as_in_a_list(self):
+        for header, entries, listed in [
+            (["id", "1", "2", "3"], "2:3", "2,3"),
+            (["id", "103", "101", "102"], "101:103", "101,102,103"),
+        ]:
+            self.assert_same(self.study(header), "--raters", entries, listed=listed)
+
+    def test_a_rater_called_2_is_not_the_second_column(self):
+        path = self.study(["id", "site", "A", "2", "*", "B"])
+        self.assert_same(path, "--raters", "A:B", listed="A,4,*,B")
+
+    def test_an_end_may_hold_a_colon(self):
+        path = self.study(["id", "R: Ann", "R: Bob", "R: Cy"])
+        self.assert_same(path, "--raters", "R: Ann:R: Cy", listed="R: Ann,R: Bob,R: Cy")
+
+    def test_a_column_of_that_very_name_wins(self):
+        for above in ("", "Saved,today,,,,\n"):
+            content = above + as_csv([["id", "A", "B", "A:B", "2:3", "C"], *body("iABxyC")])
+            self.assertEqual(self.read(content, raters="A:B,2:3").raters, ["A:B", "2:3"])
+
+    def test_but_an_items_time_is_no_column(self):
+        header = ["time", *"ABCDEFGHIJK"]
+        rows = [[f"2:{second:02}", *row[1:]] for second, row in enumerate(body(header))]
+        result = self.read(as_csv([header, *rows]), raters="2:12")
+        self.assertEqual((result.raters, result.n), (header[1:], 40))
+
+    def test_beside_a_pattern_but_not_between_two(self):
+        path = self.study(["id", "x_ann", "y_ann", "x_bob", "y_bob", "Cy", "Di"])
+        flags = path, "--each", "x,y", "--raters"
+        self.assert_same(*flags, "*_ann,Cy:Di", listed="*_ann,Cy,Di")
+        self.assert_error(*flags, "*_ann:*_bob", cause=r"only in --raters, without a \*")
+
+    def test_what_is_refused(self):
+        path = self.study(["id", "A", "B", "", "C", "x", "X", "D", "A:B", "B:C"])
+        for entries, cause in [
+            ("B:A", "'B:A' is not a column, so it is read as a range, but it runs backwards"),
+            ("3:2", "backwards"),
+            ("A:Z", "column 'Z' does not exist; the columns are 1 'id', 2 'A'"),
+            ("2:99999999999", "'2:99999999999' .* longer than the file's 10 columns"),
+            ("2:" + "9" * 5000, "does not exist"),
+            ("2:11", "column '11' does not exist"),
+            ("2:B", "two names or two numbers"),
+            ("A:C", "a column in it has no name"),
+            ("C:D", "column 'x' is ambiguous"),
+            ("A:B:C", "more than one of its colons"),
+            ("A,:C", "column ':C' does not exist"),
+            ("2:3,B", "the same column twice"),
+        ]:
+            self.assert_error(path, "--raters", entries, cause=cause)
+
+    def test_no_other_flag_takes_one(self):
+        path = self.study(RATERS)
+        for flags in (["--columns", "Ann:Bob"], ["--long", "id:Ann,Bob,Cy"]):
+            self.assert_error(path, *flags, cause="a range works only in --raters")
+        self.assert_error(path, "--raters", "2,3", "--by", "Cy:Di", cause="does not exist")
+
+
+class Variables(Ranges):
+    def test_one_row_per_rater_and_item(self):
+        path = self.study(CODEBOOK, above="Codebook\n")
+        for entries, listed in [
+            ("topic:frame", typed(*CODEBOOK[2:7])),
+            ("note,TOPIC:tone", "note,topic,tone"),
+            (typed("aim: main, or not:a*b"), typed(*CODEBOOK[4:6])),
+            ("3:5", "3,4,5"),
+        ]:
+            self.assert_same(path, *LONG, "--each", entries, listed=listed)
+
+    def test_the_first_file_gives_the_names(self):
+        ann = self.study(["id", "a", "b", "c", "d"], name="ann.csv")
+        bob = self.study(["id", "c", "d", "b", "a", "e"], name="bob.csv")
+        self.assert_same(ann, bob, "--join", "id,*", "--each", "a:c", listed="a,b,c")
+        self.assert_same(bob, ann, "--join", "id,*", "--each", "c:b", listed="c,d,b")
+
+    def test_side_by_side_in_either_layout(self):
+        for header in (
+            ["id", "a_ann", "B_Ann", "c_ann", "a_bob", "b_bob", "c_bob", "d_bob"],
+            ["id", "a_ann", "a_bob", "note", "", "B_ann", "b_bob", "c_ann", "c_bob", "d_ann"],
+        ):
+            self.assert_same(self.study(header), *PAIRED, "--each", "a:c", listed="a,B,c")
+
+    def test_a_variable_that_one_rater_lacks_is_never_left_out(self):
+        whole = ["id", "a_ann", "b_ann", "c_ann", "a_bob", "b_bob", "c_bob"]
+        for lacking in whole[1:]:
+            path = self.study([name for name in whole if name != lacking])
+            self.assert_error(path, *PAIRED, "--each", "a:c", cause=f"'{lacking}' does not exist")
+
+    def test_a_bare_star_beside_another_pattern_finds_none(self):
+        path = self.study(["id", "H1", "H1_2", "H2", "H2_2", "H3", "H3_2"])
+        self.assert_same(path, "--columns", "*,*_2", "--each", "H1:H3", listed="H1,H2,H3")
+        self.assert_same(path, "--columns", "H*,H*_2", "--each", "1:3", listed="1,2,3")
+
+    def test_numbers_keep_their_leading_zero(self):
+        path = self.study(["id", "09_ann", "10_ann", "09_bob", "10_bob"])
+        self.assert_same(path, *PAIRED, "--each", "09:10", listed="09,10")
+
+    def test_numbers_that_are_names_do_as_in_a_list(self):
+        path = self.study(["id", "rater", "102", "101"])
+        self.assert_same(path, *LONG, "--each", "101:102", listed="101,102")
+
+    def test_what_is_refused(self):
+        path = self.study(["id", "rater", "a", "b", "3", "c", "", "d", "x", "x", "e"])
+        for entries, cause in [
+            ("b:a", "study.csv: 'b:a' .* backwards"),
+            ("a:z", "column 'z' does not exist; the columns are 1 'id'"),
+            ("1:99999999999", "longer than"),
+            ("a:c", "'3' in it would be taken for a position"),
+            ("c:d", "has no name"),
+            ("d:e", "'x' is ambiguous"),
+            ("a:b,b", "--each names 'b' twice"),
+        ]:
+            self.assert_error(path, *LONG, "--each", entries, cause=cause)
+
+
+class Pipes(Ranges):
+    def piped(self, header, *flags):
+        command = [sys.executable, ROOT / "kappa.py", "-", *flags]
+        content = self.study(header).read_text()
+        done = subprocess.run(command, input=content, capture_output=True, text=True, check=False)
+        return done.returncode, done.stdout, done.stderr
+
+    def test_raters_and_a_single_variable_are_read_once(self):
+        for header, flags in [
+            (RATERS, ["--raters", "Ann:Eve"]),
+            (CODEBOOK, [*LONG, "--each", typed("aim: main, or not")]),
+        ]:
+            self.assertEqual(self.piped(header, *flags), (0, *run(self.study(header), *flags)[1:]))
+
+    def test_a_range_of_variables_needs_a_saved_file(self):
+        status, out, err = self.piped(CODEBOOK, *LONG, "--each", "topic:tone")
+        self.assertEqual((status, out), (1, ""))
+        self.assertIn("--each on a saved file", err)
+
+
+class AwkwardHeadings(Ranges):
+    """A range prints what its columns print when they are chosen one by one, or else refuses."""
+
+    def cases(self, before):
+        draw = random.Random(42)
+        for _ in range(200):
+            outer = [draw.choices(AWKWARD, k=draw.randint(0, 2)) for _ in "lr"]
+            inside = ["from", *draw.choices(AWKWARD, k=draw.randint(1, 3)), "to"]
+            start = len(before) + len(outer[0]) + 1
+            yield [*before, *outer[0], *inside, *outer[1]], range(start, start + len(inside))
+
+    def test_raters(self):
+        scored = 0
+        for header, numbers in self.cases(["id"]):
+            path = self.study(header)
+            status, out, _ = run(path, "--raters", "from:to", "--json")
+            if status == 0:
+                by_number = run(path, "--header", "--raters", typed(*numbers), "--json")[1]
+                # Numbers alone may bring a notice that they are headings too.
+                got, expected = (json.loads(text) | {"notices": []} for text in (out, by_number))
+                self.assertEqual(got, expected, header)
+                scored += 1
+            else:
+                self.assertEqual((status, out), (1, ""))
+        self.assertGreater(scored, 100)
+
+    def test_variables(self):
+        scored = 0
+        for header, numbers in self.cases(["id", "rater"]):
+            path = self.study(header)
+            status, out, _ = run(path, *LONG, "--each", "from:to")
+            if status == 0:
+                by_number = run(path, *LONG, "--each", typed(*numbers))[1]
+                _, *expected = csv.reader(by_number.splitlines())
+                expected = [[header[int(number) - 1], *figures] for number, *figures in expected]
+                self.assertEqual(list(csv.reader(out.splitlines()))[1:], expected, header)
+                scored += 1
+            else:
+                self.assertEqual((status, out), (1, ""))
+        self.assertGreater(scored, 50)
