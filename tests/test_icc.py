@@ -48,10 +48,28 @@ class Values(IccCase):
         names = {"form": "ICC2k", "type": "agreement", "unit": "average", "n": 6, "raters": 4}
         self.assertEqual(list(rows[4].items())[:5], list(names.items()))
 
+    def test_the_report_has_each_forms_name_figure_and_interval(self):
+        out = run(JUDGES, "--raters", "A,B,C,D", "--icc", "--report")[1]
+        self.assertEqual(
+            [" ".join(line.split()[:7]) for line in out.splitlines() if line.startswith("ICC")],
+            [  # psych's figures, rounded
+                "ICC1 one-way, single 0.166 -0.133 to 0.723",
+                "ICC2 agreement, single 0.290 0.019 to 0.761",
+                "ICC3 consistency, single 0.715 0.342 to 0.946",
+                "ICC1k one-way, average 0.443 -0.884 to 0.912",
+                "ICC2k agreement, average 0.620 0.071 to 0.927",
+                "ICC3k consistency, average 0.909 0.676 to 0.986",
+            ],
+        )
+
     def test_another_confidence(self):
-        rows, _ = self.scored(JUDGES, "--raters", "A,B,C,D", "--confidence", 0.9)
+        flags = JUDGES, "--raters", "A,B,C,D", "--confidence", 0.9
+        rows, _ = self.scored(*flags)
         for found in (figures(rows), of_items(ITEMS, 0.9)):
             self.assert_close(found[1][1:], [0.0429011915405, 0.691070606618], 1e-11)  # psych's
+        self.assertIn(",0.290,0.043,0.691,", run(*flags, "--form", "ICC2")[1])
+        report = run(*flags, "--form", "ICC2", "--report")[1]
+        self.assertRegex(report, "90% interval .*\nICC2 .* 0.043 to 0.691 ")
         with self.refuses("between 0 and 1"):
             of_items(ITEMS, 95)
 

@@ -136,6 +136,19 @@ class Totals(FileCase):
         cells = [(a, b, c, n) for a, b, n in CELLS for c in ("no", "yes", "Total")]
         self.assert_notices(self.read(lines(*cells), raters="1,2,3", counts=4), named("Total"))
 
+    def test_of_three_raters_the_first_two_are_judged(self):
+        cells = [(a, b, c, n) for a, b, n in with_totals(CELLS, "T") for c in ("no", "yes")]
+        result = self.read(lines(*cells), raters="1,2,3", counts=4)
+        self.assertRegex(result.notices[0], adds_up("T"))
+
+    def test_rows_and_columns_must_both_add_up(self):
+        rows_add_up = [[20, 5, 25], [10, 15, 25], [1, 2, 3]]
+        for grid in (rows_add_up, list(zip(*rows_add_up))):
+            counts = [count for row in grid for count in row]
+            cells = [(*pair, count) for pair, count in zip(product("abc", repeat=2), counts)]
+            for result in (*self.with_own_labels(cells), self.bare(cells)):
+                self.assert_notices(result)
+
     def test_under_the_icc(self):
         cells = with_totals([(1, 1, 20), (1, 2, 5), (2, 1, 10), (2, 2, 15)], 3)
         flags = "--columns", "1,2", "--counts", "3", "--icc", "--json"
