@@ -818,8 +818,9 @@ def _checked_iccs(
 # === Errors and limits ===
 #
 # In: a size, a choice, a user's value or some notices. Out: an error, a warning, or the words for
-# a message. It knows nothing of the rest. From here on, a section uses only those above it, and
-# only Parts, Display and the command line use the two public ones.
+# a message. It knows nothing of the rest. From here on, a section uses only those above it. Of
+# the two public ones, Statistics takes its formulas from Kappa, and only Parts, Display and the
+# command line use Whole studies.
 
 _MAX_CHARACTERS = 10_000_000  # in a line or a cell
 _MAX_LABELS = 100_000  # in a file, as they are spelled
@@ -2100,7 +2101,14 @@ def _tail(confidence: float) -> float:
 
 # --- The intraclass correlation: a second reading of the same counts ---
 
-_ICC_TYPES = {"ICC1": "one-way", "ICC2": "agreement", "ICC3": "consistency"}
+_ICC_FORMS = {  # each one's type and unit
+    "ICC1": ("one-way", "single"),
+    "ICC2": ("agreement", "single"),
+    "ICC3": ("consistency", "single"),
+    "ICC1k": ("one-way", "average"),
+    "ICC2k": ("agreement", "average"),
+    "ICC3k": ("consistency", "average"),
+}
 _Exact = Any  # a Fraction, so that large values lose nothing, and a zero is a zero
 
 
@@ -2176,35 +2184,35 @@ def _intraclass(counts: _Counts, confidence: float) -> list[dict[str, Any]]:
     n, k, between, between_raters, noise, _ = variation
     offsets = (between_raters - noise) / n  # the variance of the raters' own levels
     within = noise + offsets
-    models = [  # the error, the rest, and the error's degrees of freedom
-        (within, (k - 1) * within, n * (k - 1)),
-        (noise, (k - 1) * noise + k * offsets, _satterthwaite(variation)),
-        (noise, (k - 1) * noise, (n - 1) * (k - 1)),
-    ]
-    singles = []
-    for error, rest, df in models:
+    models = {  # each type's error, the rest, and the error's degrees of freedom
+        "one-way": (within, (k - 1) * within, n * (k - 1)),
+        "agreement": (noise, (k - 1) * noise + k * offsets, _satterthwaite(variation)),
+        "consistency": (noise, (k - 1) * noise, (n - 1) * (k - 1)),
+    }
+    singles = {}
+    for kind, (error, rest, df) in models.items():
         quantiles = 1, 1 / _f_quantile(tail, df, n - 1), _f_quantile(tail, n - 1, df)
         scaled = [between / Fraction(quantile) for quantile in quantiles]
-        singles.append([(b - error) / (b + rest) if b + rest else None for b in scaled])
+        singles[kind] = [(b - error) / (b + rest) if b + rest else None for b in scaled]
     rows = []
-    for unit, suffix, averaged in [("single", "", 1), ("average", "k", k)]:
-        for (form, kind), figures in zip(_ICC_TYPES.items(), singles):
-            icc, low, high = (_spearman_brown(figure, averaged) for figure in figures)
-            error = (noise if kind == "consistency" else within) / averaged
-            rows.append(
-                {
-                    "form": form + suffix,
-                    "type": kind,
-                    "unit": unit,
-                    "n": n,
-                    "raters": k,
-                    "icc": icc,
-                    "low": low,
-                    "high": high,
-                    "names": list(everyone),
-                    **_in_ratings_unit(variation, error, confidence, ruler),
-                }
-            )
+    for form, (kind, unit) in _ICC_FORMS.items():
+        averaged = k if unit == "average" else 1
+        icc, low, high = (_spearman_brown(figure, averaged) for figure in singles[kind])
+        error = (noise if kind == "consistency" else within) / averaged
+        rows.append(
+            {
+                "form": form,
+                "type": kind,
+                "unit": unit,
+                "n": n,
+                "raters": k,
+                "icc": icc,
+                "low": low,
+                "high": high,
+                "names": list(everyone),
+                **_in_ratings_unit(variation, error, confidence, ruler),
+            }
+        )
     return rows
 
 
@@ -3065,9 +3073,11 @@ def _identifier_column_notice(names: list[Any]) -> Iterator[str]:
 
 
 def _exact_totals(counts: _Counts, label_of: Mapping[Any, _Label]) -> list[_Label]:
-    """Return the label, if any, that adds up in the first two raters' table of "this label or not".
+    """Return the one label whose counts add up like a table's totals, or an empty list.
 
-    Gaps count, as they do in a total. Of only two labels, that would be any four equal counts.
+    In the first two raters' table, a row of totals holds as many items as the ordinary cells do
+    together. So does a column of totals, and so does the corner where the two meet. The ordinary
+    cells include those with a gap. A table of only two labels has no room for totals.
 
     >>> cells = {"yy": 2, "nn": 1, "yT": 2, "nT": 1, "Ty": 2, "Tn": 1, "TT": 3}
     >>> counts = {(_TWO_RATERS, tuple(cell)): n for cell, n in cells.items()}
@@ -3439,15 +3449,20 @@ _TYPABLE_NAME = re.compile(r'(?!\d+$|-)[^,"\n]+')  # not taken for a position, a
 _Cells = list[str]  # a column's
 
 
+class _CountSigns(NamedTuple):
+    """What speaks for a column holding counts, with the weightiest first."""
+
+    has_such_a_name: bool
+    is_no_code: bool  # for a label, or for agreement
+    goes_past_one: bool
+    larger_on_agreement: bool
+    falls_somewhere: bool  # as an index or a running sum does not
+
+
 class _Counted(NamedTuple):
-    """A column that seems to say how many items each row stands for.
+    """A column that seems to say how many items each row stands for."""
 
-    Its `signs`, with the weightiest first: it has such a name; it is no mere code for a label or
-    for agreement; it goes past 1; it is larger where raters agree; it does not only rise, like an
-    index or a sum.
-    """
-
-    signs: tuple[bool, ...]
+    signs: _CountSigns
     top: list[str]  # the header, if there is one
     raters: Sequence[int]
     column: int
@@ -3570,8 +3585,13 @@ def _columns_of_counts(
             sides = [i for i, name in enumerate(names) if name not in no_sides]
             by_name = _are_cells(list(map(column, sides)))
         if larger or by_name or (beside_table and is_square):
-            own = not _is_a_code(counts, [*ratings, diagonal])
-            signs = index in named, own, max(counts) > 1, larger, counts != sorted(counts)
+            signs = _CountSigns(
+                has_such_a_name=index in named,
+                is_no_code=not _is_a_code(counts, [*ratings, diagonal]),
+                goes_past_one=max(counts) > 1,
+                larger_on_agreement=larger,
+                falls_somewhere=counts != sorted(counts),
+            )
             yield _Counted(signs, top, sides if index in raters else raters, index)
 
 
@@ -3641,7 +3661,12 @@ _BLANK_GROUP_NOTICE = (
     f"the group is blank, so this row and any like it are scored apart, as {_BLANK!r}; "
     f"{_MERGED_CELLS_ADVICE}"
 )
-_BLANK_GROUP_CAUSE = f"; rows with a blank group are scored apart; {_MERGED_CELLS_ADVICE}"
+
+
+def _blank_group_cause(groups: Iterable[str]) -> str:
+    """Return what to add to an error that nothing was scored, if a group's name shows a blank."""
+    cause = f"; rows with a blank group are scored apart; {_MERGED_CELLS_ADVICE}"
+    return cause if any(_BLANK in group for group in groups) else ""
 
 
 def _whole_study_notices(
@@ -5189,9 +5214,8 @@ def _refuse_unmatched(groups: dict[_Group, _Gathering], paths: Sequence[_Path]) 
             return
         shown += [f"{_quoted(who)} has {_listing(item)}" for who, item in group.first_item.items()]
     advice = f"; identifiers must match to the letter: {_first_few(shown, 2)}" if shown else ""
-    if any(_BLANK in cells for cells in groups):
-        advice = _BLANK_GROUP_CAUSE + advice
-    raise KappaError(_about(paths, _NO_ITEMS + advice))
+    cause = _blank_group_cause(map(", ".join, groups))
+    raise KappaError(_about(paths, _NO_ITEMS + cause + advice))
 
 
 def _gather_files(
@@ -5199,7 +5223,8 @@ def _gather_files(
 ) -> dict[_Group, _Raw]:
     """Bring each item's ratings together by its group and identifier, and count them."""
     paths, file_raters = options.paths, _file_raters(options.paths)
-    groups: dict[_Group, _Gathering] = defaultdict(partial(_Gathering, order={}))
+    shared_order: dict[str, int] = {}  # of the raters, which is one for all groups
+    groups: dict[_Group, _Gathering] = defaultdict(partial(_Gathering, shared_order))
     files_with: dict[str, list[_Path]] = defaultdict(list)  # each notice
     unread: dict[str | None, str] = {}
     files_calling_it: dict[str, list[str]] = defaultdict(list)  # by the scored column's heading
@@ -5443,8 +5468,8 @@ def _score_parts(
                 cause = raw.unread.get(part.name.rater, str(problem))
                 parts.append(part._replace(notices=[*raw.notices, cause]))
     if not any(part.n for part in parts):
-        has_blank = any(_BLANK in (part.name.group or "") for part in parts)
-        raise KappaError(parts[0].notices[-1] + (_BLANK_GROUP_CAUSE if has_blank else ""))
+        groups = (part.name.group or "" for part in parts)
+        raise KappaError(parts[0].notices[-1] + _blank_group_cause(groups))
     return parts
 
 
@@ -5938,7 +5963,7 @@ def _argument_parser() -> Any:
     add("--icc", action="store_true", help="for measurements: intraclass correlations instead")
     add(
         "--form",
-        choices=[form + suffix for suffix in ("", "k") for form in _ICC_TYPES],
+        choices=_ICC_FORMS,
         type=lambda name: name.upper().replace("K", "k"),
         metavar="NAME",
         help="one of those, such as ICC2, with the error of measurement; implies --icc",
