@@ -83,6 +83,15 @@ class Recipes(InAFolder):
         self.follow("JSON Lines")
         self.assert_wrote([["id", "a", "model.score"], ["007", "01", "0.3"], ["7", "1", ""]])
 
+    def test_recipe_for_a_log(self):
+        first = "01,Ann,None\n1,Ann,None\n1,Bob,None\n1,Ann,keep\n01,Bob,keep\n"
+        self.file(
+            "id,rater,decision\n" + first + "01,Bob,None\nNA,Ann,keep\nNA,Bob,keep\n", "log.csv"
+        )
+        self.follow("A log")
+        result = kappa.read_agreement("study.csv", long="id,rater,decision")
+        self.assertEqual((result.labels, result.matrix), (["None", "keep"], [[1, 0], [1, 1]]))
+
     def test_recipe_for_codes_applied(self):
         codes = "01,Ann,cost\n01,Ann,cost\n01,Bob,cost\n1,Ann,cost\n1,Ann,time\nNA,Bob,time\n"
         self.file("id,rater,code\n" + codes, "codes.csv")
@@ -189,7 +198,7 @@ class WithoutPandas(InAFolder):
         self.file("id,topic,tone\n" + rows("{i},{b},{b}\n", pairs), "bob.csv")
         self.file("Ann,Bob,count\nlow,low,1\nlow,high,1\nhigh,high,2\n", "table.csv")
         commands = re.findall(r"(?m)^\|.*\| `(\w+\.csv .*)` \|$", README)
-        self.assertEqual(len(commands), 13)
+        self.assertEqual(len(commands), 12)
         for command in commands:
             printed = json.loads(run(*shlex.split(command), "--json")[1])
             if "--form" in command:  # in steps, the mean squares are 11/24, 1/8 and 1/8
