@@ -3921,9 +3921,10 @@ def _options(
     )
     if options.counts and not (options.side_by_side and options.choices):
         raise KappaError("--counts takes ratings side by side, chosen with --columns or --raters")
-    # Other variables may stand between topic_ann and topic_eve, so *_ann:*_eve is no range.
+    # These are taken as typed, so that what --each makes of *_ann:*_eve is no range. Other
+    # variables' columns may stand between topic_ann and topic_eve.
     raters = options.choices if shape == "raters" else None
-    ranges = [entry for entry in raters or [] if ":" in entry and not (each and "*" in entry)]
+    ranges = [entry for entry in raters or [] if ":" in entry]
     return _with_numbers(options._replace(variables=_variables(each, options), ranges=ranges))
 
 

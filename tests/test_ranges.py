@@ -111,6 +111,10 @@ class Raters(Ranges):
         self.assert_same(*flags, "*_ann,Cy:Di", listed="*_ann,Cy,Di")
         self.assert_error(*flags, "*_ann:*_bob", cause=r"only in --raters, without a \*")
 
+    def test_beside_variables_whose_names_are_numbers(self):
+        path = self.study(["id", "101", "2", "Cy", "Di"])
+        self.assert_same(path, "--each", "2,101", "--raters", "*,Cy:Di", listed="*,Cy,Di")
+
     def test_what_is_refused(self):
         path = self.study(["id", "A", "B", "", "C", "x", "X", "D", "A:B", "B:C"])
         for entries, cause in [
