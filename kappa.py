@@ -4493,7 +4493,7 @@ def _find_header(
 
 _SHORTHAND = {
     "*": "a * needs the command's --each, with the names to put in its place",
-    ":": "a range works only in --raters, without a *, or in the command's --each on a saved file",
+    ":": "a range needs two ends, and works in --raters without a *, or in --each on a saved file",
 }
 
 
@@ -4745,9 +4745,9 @@ def _lay_out(survey: _Survey, options: _Options) -> tuple[_Layout, _Head]:
 
 # --- Ranges: FIRST:LAST is a short way to write a list ---
 
-_TWO_NUMBERS = re.compile(r"(\d{1,15}) *: *(\d{1,15})")
+_TWO_NUMBERS = re.compile(r"(\d{1,99}) *: *(\d{1,99})")  # int() would refuse thousands of digits
 _INNER_COLON = re.compile(r"(?<=\S) *: *(?=\S)")
-_BACKWARDS = "it runs backwards; swap its ends"
+_BACKWARDS = "it runs backwards; swap its ends, or list its columns"
 
 
 def _filled_in(patterns: Sequence[str], names: Iterable[str]) -> list[str]:
@@ -4755,23 +4755,33 @@ def _filled_in(patterns: Sequence[str], names: Iterable[str]) -> list[str]:
     return [pattern.replace("*", name) for name in names for pattern in patterns]
 
 
-def _down_to_header(more: list[str], survey: _Survey, options: _Options) -> list[list[str]]:
-    """Return the first rows, down to the one that is the header if some `more` names are chosen."""
+def _header_index(more: list[str], survey: _Survey, options: _Options) -> int:
+    """Return which of the first rows is the header, if some `more` names are chosen."""
     names = _chosen_names(options._replace(choices=[*options.chosen, *more]))
-    start = _table_start(survey.rows, survey.width, names, options.header)
-    return [cells for _, cells in survey.rows[: start + 1]]
+    return _table_start(survey.rows, survey.width, names, options.header)
+
+
+def _is_a_time_or_ratio(column: _Cells, index: int) -> bool:
+    """Whether a cell such as 2:12 is an item's, and no heading: it has something above it, and
+    others of its kind below.
+
+    >>> _is_a_time_or_ratio(["time", "2:12", "2:30"], 1), _is_a_time_or_ratio(["1:2", "yes"], 0)
+    (True, False)
+    """
+    cell, kind = column[index], _TWO_NUMBERS.fullmatch
+    has_others_below = any(kind(other) and other != cell for other in column[index:])
+    return bool(kind(cell)) and any(column[:index]) and has_others_below
 
 
 def _any_is_a_heading(names: list[str], survey: _Survey, options: _Options) -> bool:
-    """Whether a column really has one of some names. 2:12 below 2:05 is only an item's time."""
+    """Whether a column really has one of some names."""
     if options.header is False:
         return False
-    *above, top = _down_to_header(names, survey, options)
-    for index, cell in enumerate(top):
-        if _name(cell) in map(_name, names):
-            follows_its_like = any(map(_TWO_NUMBERS.fullmatch, _column(above, index)))
-            return not (_TWO_NUMBERS.fullmatch(cell) and follows_its_like)
-    return False
+    rows, start = [cells for _, cells in survey.rows], _header_index(names, survey, options)
+    return any(
+        _name(cell) in map(_name, names) and not _is_a_time_or_ratio(_column(rows, index), start)
+        for index, cell in enumerate(rows[start])
+    )
 
 
 def _counted_up(first: str, last: str, survey: _Survey) -> list[str]:
@@ -4787,28 +4797,37 @@ def _counted_up(first: str, last: str, survey: _Survey) -> list[str]:
 def _between(entry: str, patterns: list[str], survey: _Survey, options: _Options) -> list[str]:
     """Return what stands for the * in each heading that a pattern finds between a range's ends.
 
-    An end may hold a colon too, so the range is cut at the one that leaves two known ends.
+    An end may hold a colon too, so the range is cut at the one that leaves two known ends. A bare
+    * fits the other patterns' columns as well, so it finds only names that all of them have.
     """
     cuts = [
         (entry[: colon.start()], entry[colon.end() :]) for colon in _INNER_COLON.finditer(entry)
     ]
-    *_, top = _down_to_header(_filled_in(patterns, chain(*cuts)), survey, options)
+    _, top = survey.rows[_header_index(_filled_in(patterns, chain(*cuts)), survey, options)]
     headings = set(map(_name, top))
-    known = [cut for cut in cuts if headings.issuperset(map(_name, _filled_in(patterns, cut)))]
+
+    def all_have(names: Iterable[str]) -> bool:
+        """Whether every pattern has a column for each of some names."""
+        return headings.issuperset(map(_name, _filled_in(patterns, names)))
+
+    known = list(filter(all_have, cuts))
     if len(known) > 1:
         raise KappaError("more than one of its colons could part its ends; list its columns")
     found: dict[str, str] = {}  # by the name as it is compared
     for pattern in patterns:
         ends = _filled_in([pattern], (known or cuts)[0])
-        first, last = (_column_index(end, top, survey.width, all_by_name=False) for end in ends)
         if any(map(str.isdecimal, ends)):
             raise KappaError("one end is a number; give two names or two numbers")
+        first, last = (_column_index(end, top, survey.width, all_by_name=True) for end in ends)
         if last < first:
             raise KappaError(_BACKWARDS)
         fitting = re.escape(_tidy(pattern, ignore_case=False)).replace(r"\*", "(.*)")
         for heading in top[first : last + 1]:
-            if match := re.fullmatch(fitting, _tidy(heading, ignore_case=False), re.I | re.S):
+            match = re.fullmatch(fitting, _tidy(heading, ignore_case=False), re.I | re.S)
+            if match and (pattern != "*" or all_have([heading])):
                 found.setdefault(_name(match[1]), match[1])
+    if not found:  # re and lower() differ on a few letters, such as Turkish's dotted I
+        raise KappaError("no heading fits the patterns; type them as the header spells them")
     if "" in found:  # as beside a merged cell, where it is seldom meant
         raise KappaError("a column in it has no name; name it, or give a range on each side of it")
     return list(found.values())
@@ -4824,9 +4843,7 @@ def _listed(entry: str, patterns: list[str], survey: _Survey, options: _Options)
     try:
         if numbers := _TWO_NUMBERS.fullmatch(entry):
             return _counted_up(numbers[1], numbers[2], survey)
-        # A bare * would fit the other patterns' columns too.
-        finders = [pattern for pattern in patterns if pattern != "*"] or ["*"]
-        names = _between(entry, finders, survey, options)
+        names = _between(entry, patterns or ["*"], survey, options)
         if numbered := list(filter(str.isdecimal, _filled_in(patterns, names))):
             raise KappaError(f"{_listing(numbered)} in it would be taken for a position; rename it")
     except KappaError as error:

@@ -95,21 +95,27 @@ class Raters(Ranges):
         self.assert_same(path, "--raters", "R: Ann:R: Cy", listed="R: Ann,R: Bob,R: Cy")
 
     def test_a_column_of_that_very_name_wins(self):
-        for above in ("", "Saved,today,,,,\n"):
+        for above in ("", "Saved,today,at,,10:30,\n"):
             content = above + as_csv([["id", "A", "B", "A:B", "2:3", "C"], *body("iABxyC")])
             self.assertEqual(self.read(content, raters="A:B,2:3").raters, ["A:B", "2:3"])
+
+    def test_even_above_ratings_of_that_form_or_in_a_repeated_header(self):
+        content = as_csv([["id", "2:3", "4:5", "x", "y"], *body("iABxy")])
+        for text in (content.replace("yes", "1:16"), "Saved,today,,,\n" + content * 2):
+            self.assertEqual(self.read(text, raters="2:3,4:5").raters, ["2:3", "4:5"])
 
     def test_but_an_items_time_is_no_column(self):
         header = ["time", *"ABCDEFGHIJK"]
         rows = [[f"2:{second:02}", *row[1:]] for second, row in enumerate(body(header))]
-        result = self.read(as_csv([header, *rows]), raters="2:12")
-        self.assertEqual((result.raters, result.n), (header[1:], 40))
+        for items, raters in [(rows, "2:12"), (rows[12:], "2:12"), (rows, "2:10,11,12")]:
+            result = self.read(as_csv([header, *items]), raters=raters)
+            self.assertEqual((result.raters, result.n), (header[1:], len(items)))
 
     def test_beside_a_pattern_but_not_between_two(self):
         path = self.study(["id", "x_ann", "y_ann", "x_bob", "y_bob", "Cy", "Di"])
         flags = path, "--each", "x,y", "--raters"
         self.assert_same(*flags, "*_ann,Cy:Di", listed="*_ann,Cy,Di")
-        self.assert_error(*flags, "*_ann:*_bob", cause=r"only in --raters, without a \*")
+        self.assert_error(*flags, "*_ann:*_bob", cause=r"in --raters without a \*")
 
     def test_beside_variables_whose_names_are_numbers(self):
         path = self.study(["id", "101", "2", "Cy", "Di"])
@@ -122,13 +128,14 @@ class Raters(Ranges):
             ("3:2", "backwards"),
             ("A:Z", "column 'Z' does not exist; the columns are 1 'id', 2 'A'"),
             ("2:99999999999", "'2:99999999999' .* longer than the file's 10 columns"),
-            ("2:" + "9" * 5000, "does not exist"),
+            ("2:" + "9" * 30, "longer than"),
+            ("2:" + "9" * 5000, "is a number"),
             ("2:11", "column '11' does not exist"),
-            ("2:B", "two names or two numbers"),
+            ("B:101", "two names or two numbers"),
             ("A:C", "a column in it has no name"),
             ("C:D", "column 'x' is ambiguous"),
             ("A:B:C", "more than one of its colons"),
-            ("A,:C", "column ':C' does not exist"),
+            ("A,:C", "column ':C' does not exist; a range needs two ends"),
             ("2:3,B", "the same column twice"),
         ]:
             self.assert_error(path, "--raters", entries, cause=cause)
@@ -136,7 +143,7 @@ class Raters(Ranges):
     def test_no_other_flag_takes_one(self):
         path = self.study(RATERS)
         for flags in (["--columns", "Ann:Bob"], ["--long", "id:Ann,Bob,Cy"]):
-            self.assert_error(path, *flags, cause="a range works only in --raters")
+            self.assert_error(path, *flags, cause="a range .* works in --raters")
         self.assert_error(path, "--raters", "2,3", "--by", "Cy:Di", cause="does not exist")
 
 
@@ -170,10 +177,21 @@ class Variables(Ranges):
             path = self.study([name for name in whole if name != lacking])
             self.assert_error(path, *PAIRED, "--each", "a:c", cause=f"'{lacking}' does not exist")
 
-    def test_a_bare_star_beside_another_pattern_finds_none(self):
+    def test_a_bare_star_beside_another_pattern_finds_no_retest(self):
         path = self.study(["id", "H1", "H1_2", "H2", "H2_2", "H3", "H3_2"])
         self.assert_same(path, "--columns", "*,*_2", "--each", "H1:H3", listed="H1,H2,H3")
         self.assert_same(path, "--columns", "H*,H*_2", "--each", "1:3", listed="1,2,3")
+
+    def test_but_loses_no_variable_whose_retest_stands_elsewhere(self):
+        path = self.study(["id", "a", "b", "age", "c", "a_2", "c_2", "b_2"])
+        self.assert_same(path, "--columns", "*,*_2", "--each", "a:c", listed="a,b,c")
+
+    def test_a_pattern_that_fits_no_heading_is_refused(self):
+        dotted = "\N{LATIN CAPITAL LETTER I WITH DOT ABOVE}"
+        path = self.study(["id", *(f"{v}{dotted}{n}".lower() for n in "12" for v in "ab")])
+        patterns = f"*{dotted}1,*{dotted}2"
+        self.assert_error(path, "--columns", patterns, "--each", "a:b", cause="no heading fits")
+        self.assert_same(path, "--columns", patterns.lower(), "--each", "a:b", listed="a,b")
 
     def test_numbers_keep_their_leading_zero(self):
         path = self.study(["id", "09_ann", "10_ann", "09_bob", "10_bob"])
