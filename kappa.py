@@ -685,8 +685,9 @@ def _study_of_sequences(
         *_identifier_column_notice([] if frame is None else names),
         *_counts_in_frame_notice(frame, names, given),
     ]
+    labels = None if labels is None else _listed_labels(labels)
     if counts is not None:
-        notices += _totals_notices(given, _as_they_are(given))
+        notices += _totals_notices(given, _as_they_are(given), by_name=labels)
     if labels is None and (scale := _ordered_type(sequences, _weighting(weights))):
         by_number = _gives_way_to_numbers(scale, rated)
         notices += _ordered_type_notice(scale, by_number)
@@ -702,9 +703,10 @@ def _study_of_table(
     if crosstab := _as_crosstab(table, whole):
         given = _count_crosstab(*crosstab)
         rated, skipped = _without_missing(given)
+        labels = None if labels is None else _listed_labels(labels)
         notices = [
             *_skipped_notice(skipped),
-            *_totals_notices(given, _as_they_are(given)),
+            *_totals_notices(given, _as_they_are(given), by_name=labels),
             *_tall_frame_notice(table),
         ]
         return _arrange(_TWO_RATERS, rated, notices, labels, weights)
@@ -742,7 +744,8 @@ def _study_of_raw(
         *_skipped_notice(skipped, ending, survives_a_gap=len(raw.raters) > 2),
     ]
     if options.counts:
-        notices += _totals_notices(raw.counts, label_of, by_name=labels is None, from_file=True)
+        unvouched = label_of.values() if labels is None else ()
+        notices += _totals_notices(raw.counts, label_of, by_name=unvouched, from_file=True)
     weighting = _weighting(weights)
     order = None if labels is None else _with_other_spellings(listed, label_of.values(), weighting)
     study = _arrange(raw.raters, rated, notices, order, weights, from_file=True)
@@ -2460,7 +2463,7 @@ def _matching_notice(item_columns: list[str]) -> Iterator[str]:
     if len(item_columns) > 1:
         yield (
             f"matched ratings only where the columns {_listing(item_columns)} are all the same; "
-            "if the raters coded one of those, it belongs in the command's --each"
+            "if the raters coded one of those, it belongs in the command's --each instead"
         )
 
 
@@ -3102,16 +3105,16 @@ def _exact_totals(counts: _Counts, label_of: Mapping[Any, _Label]) -> list[_Labe
 def _totals_notices(
     counts: _Counts,
     label_of: Mapping[Any, _Label],
-    by_name: bool = True,
+    by_name: Iterable[_Label] | None = None,
     from_file: bool = False,
     unlabelled: bool = False,
 ) -> Iterator[str]:
     """Name the labels that may be the totals of a table of counts, given each rating's label.
 
-    Those are one that adds up exactly and, `by_name`, any that are called as totals are. A name
-    proves nothing, as "total" is a grade too, so the labels that are listed for a file vouch for
-    it. Those listed for a table are often just its index, and do not. In an `unlabelled` table,
-    the labels are positions from 0.
+    Those are one that adds up exactly, and any that are called as totals are. `by_name` has the
+    only labels to judge by their name, such as those that are scored. A name proves nothing, as
+    "total" is a grade too, so labels that are listed for a file vouch for it. Those listed for a
+    table are often just its index, and do not. In an `unlabelled` table, labels count from 0.
     """
     exact = _exact_totals(counts, label_of)
     for label in exact:
@@ -3119,7 +3122,9 @@ def _totals_notices(
         if unlabelled:
             which = f"in row {label + 1} and column {label + 1}"
         yield f"the counts {which} add up like totals; if they are, delete them"
-    others = set(label_of.values()).difference(exact) if by_name else set()
+    others = set(label_of.values()).difference(exact)
+    if by_name is not None:
+        others.intersection_update(by_name)
     if named := [label for label in others if re.fullmatch(_TOTAL, str(label).lower())]:
         advice = "; if none is, list every label with --labels" if from_file else ""
         yield (
@@ -5469,7 +5474,7 @@ def _score_icc(
         *icc_notices,
     ]
     if options.counts:  # a word such as Total has been refused
-        notices += _totals_notices(raw.counts, label_of, by_name=False)
+        notices += _totals_notices(raw.counts, label_of, by_name=())
     return part._replace(notices=notices, n=iccs[0]["n"], raters=active, iccs=iccs)
 
 

@@ -280,7 +280,7 @@ class AnIdentifierOfSeveralColumns(FileCase):
             self.assertEqual(
                 matched,
                 "kappa.py: matched ratings only where the columns 'id', 'tone' are all the same; "
-                "if the raters coded one of those, it belongs in the command's --each",
+                "if the raters coded one of those, it belongs in the command's --each instead",
             )
             self.assertIn("skipped 2 items", skipped)
 

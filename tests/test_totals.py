@@ -78,6 +78,10 @@ class Totals(FileCase):
         for result in in_python:
             self.assert_notices(result, named("total") + "$")
 
+    def test_one_that_the_labels_leave_out_is_not_said_to_be_read(self):
+        for result in self.with_own_labels([*CELLS, ("Total", "Total", 7)], labels=["no", "yes"]):
+            self.assert_notices(result, "^left out 7 items .*'Total'$")
+
     def test_other_names_are_labels(self):
         for name in ("severe", "totally", "small"):
             cells = mistyped(with_totals(CELLS, name))
