@@ -4760,32 +4760,34 @@ def _filled_in(patterns: Sequence[str], names: Iterable[str]) -> list[str]:
     return [pattern.replace("*", name) for name in names for pattern in patterns]
 
 
-def _header_index(more: list[str], survey: _Survey, options: _Options) -> int:
-    """Return which of the first rows is the header, if some `more` names are chosen."""
-    names = _chosen_names(options._replace(choices=[*options.chosen, *more]))
+def _header_index(choices: list[str], survey: _Survey, options: _Options) -> int:
+    """Return which of the first rows would be the header, if some columns were chosen."""
+    names = _chosen_names(options._replace(choices=choices))
     return _table_start(survey.rows, survey.width, names, options.header)
 
 
-def _is_a_time_or_ratio(column: _Cells, index: int) -> bool:
-    """Whether a cell such as 2:12 is an item's, and no heading: it has something above it, and
-    others of its kind below.
+def _is_a_time_or_ratio(cell: str, below: _Cells) -> bool:
+    """Whether a cell such as 2:12 seems to be an item's, since others of its kind follow it.
 
-    >>> _is_a_time_or_ratio(["time", "2:12", "2:30"], 1), _is_a_time_or_ratio(["1:2", "yes"], 0)
+    >>> _is_a_time_or_ratio("2:12", ["2:30"]), _is_a_time_or_ratio("1:2", ["yes", "1:2"])
     (True, False)
     """
-    cell, kind = column[index], _TWO_NUMBERS.fullmatch
-    has_others_below = any(kind(other) and other != cell for other in column[index:])
-    return bool(kind(cell)) and any(column[:index]) and has_others_below
+    alike = set(filter(_TWO_NUMBERS.fullmatch, [cell, *below]))
+    return cell in alike and len(alike) > 1
 
 
 def _any_is_a_heading(names: list[str], survey: _Survey, options: _Options) -> bool:
-    """Whether a column really has one of some names."""
+    """Whether a column really has one of some names. A time or ratio alone makes no header."""
     if options.header is False:
         return False
-    rows, start = [cells for _, cells in survey.rows], _header_index(names, survey, options)
+    start = _header_index([*options.chosen, *names], survey, options)
+    plain = [choice for choice in options.chosen if not _TWO_NUMBERS.fullmatch(choice)]
+    is_header_anyway = start == _header_index(plain, survey, options)
+    top, *below = [cells for _, cells in survey.rows[start:]]
+    found = [index for index, cell in enumerate(top) if _name(cell) in map(_name, names)]
     return any(
-        _name(cell) in map(_name, names) and not _is_a_time_or_ratio(_column(rows, index), start)
-        for index, cell in enumerate(rows[start])
+        is_header_anyway or not _is_a_time_or_ratio(top[index], _column(below, index))
+        for index in found
     )
 
 
@@ -4808,7 +4810,8 @@ def _between(entry: str, patterns: list[str], survey: _Survey, options: _Options
     cuts = [
         (entry[: colon.start()], entry[colon.end() :]) for colon in _INNER_COLON.finditer(entry)
     ]
-    _, top = survey.rows[_header_index(_filled_in(patterns, chain(*cuts)), survey, options)]
+    choices = [*options.chosen, *_filled_in(patterns, chain(*cuts))]
+    _, top = survey.rows[_header_index(choices, survey, options)]
     headings = set(map(_name, top))
 
     def all_have(names: Iterable[str]) -> bool:

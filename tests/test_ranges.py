@@ -104,6 +104,11 @@ class Raters(Ranges):
         for text in (content.replace("yes", "1:16"), "Saved,today,,,\n" + content * 2):
             self.assertEqual(self.read(text, raters="2:3,4:5").raters, ["2:3", "4:5"])
 
+    def test_and_in_a_second_row_that_another_name_shows_to_be_the_header(self):
+        content = as_csv([["", *"RRRR"], ["id", "2:3", "x", "y", "z"], *body("iAxyz")])
+        result = self.read(content.replace("yes", "1:16").replace("no", "1:4"), raters="2:3,z")
+        self.assertEqual(result.raters, ["2:3", "z"])
+
     def test_but_an_items_time_is_no_column(self):
         header = ["time", *"ABCDEFGHIJK"]
         rows = [[f"2:{second:02}", *row[1:]] for second, row in enumerate(body(header))]
