@@ -4008,11 +4008,16 @@ def _variables(each: str | None, options: _Options) -> Sequence[str | None]:
     return _names_given(each, "each")
 
 
+def _filled_in(patterns: Sequence[str], names: Iterable[str]) -> list[str]:
+    """Return the columns that some names choose, each in place of the * of each pattern."""
+    return [pattern.replace("*", name) for name in names for pattern in patterns]
+
+
 def _for_variable(options: _Options, variable: str | None) -> _Options:
     """Return the options for reading one variable, whose name takes the place of every *."""
     if variable is None or options.choices is None:
         return options
-    choices = [choice.replace("*", variable) for choice in options.choices]
+    choices = _filled_in(options.choices, [variable])
     against = options.against and options.against.replace("*", variable)
     return options._replace(choices=choices, against=against)
 
@@ -4755,11 +4760,6 @@ _INNER_COLON = re.compile(r"(?<=\S) *: *(?=\S)")
 _BACKWARDS = "it runs backwards; swap its ends, or list its columns"
 
 
-def _filled_in(patterns: Sequence[str], names: Iterable[str]) -> list[str]:
-    """Return the columns that some names choose, each in place of the * of each pattern."""
-    return [pattern.replace("*", name) for name in names for pattern in patterns]
-
-
 def _header_index(choices: list[str], survey: _Survey, options: _Options) -> int:
     """Return which of the first rows would be the header, if some columns were chosen."""
     names = _chosen_names(options._replace(choices=choices))
@@ -4868,7 +4868,8 @@ def _with_raters_listed(options: _Options, survey: _Survey) -> _Options:
     choices = []
     for entry in options.choices or []:
         choices += _listed(entry, [], survey, options) if entry in options.ranges else [entry]
-    return _with_numbers(options._replace(choices=choices))
+    # The choices are one variable's by now, and the others' numbers are known already.
+    return _with_numbers(options._replace(choices=choices, variables=[None]))
 
 
 def _with_variables_listed(options: _Options, survey: _Survey) -> _Options:
