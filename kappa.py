@@ -687,7 +687,7 @@ def _study_of_sequences(
     ]
     labels = None if labels is None else _listed_labels(labels)
     if counts is not None:
-        notices += _totals_notices(given, _as_they_are(given), by_name=labels)
+        notices += _totals_notices(given, _as_they_are(given), by_name=labels or _labels_in(given))
     if labels is None and (scale := _ordered_type(sequences, _weighting(weights))):
         by_number = _gives_way_to_numbers(scale, rated)
         notices += _ordered_type_notice(scale, by_number)
@@ -706,7 +706,7 @@ def _study_of_table(
         labels = None if labels is None else _listed_labels(labels)
         notices = [
             *_skipped_notice(skipped),
-            *_totals_notices(given, _as_they_are(given), by_name=labels),
+            *_totals_notices(given, _as_they_are(given), by_name=labels or _labels_in(given)),
             *_tall_frame_notice(table),
         ]
         return _arrange(_TWO_RATERS, rated, notices, labels, weights)
@@ -717,7 +717,7 @@ def _study_of_table(
     given = _count_grid(grid)
     notices = [
         *_grid_notices(table, grid),
-        *_totals_notices(given, dict(enumerate(names)), unlabelled=labels is None),
+        *_totals_notices(given, dict(enumerate(names)), by_name=names, unlabelled=labels is None),
     ]
     return _Study(_TWO_RATERS, names, given, notices)
 
@@ -3105,16 +3105,16 @@ def _exact_totals(counts: _Counts, label_of: Mapping[Any, _Label]) -> list[_Labe
 def _totals_notices(
     counts: _Counts,
     label_of: Mapping[Any, _Label],
-    by_name: Iterable[_Label] | None = None,
+    by_name: Iterable[_Label],
     from_file: bool = False,
     unlabelled: bool = False,
 ) -> Iterator[str]:
     """Name the labels that may be the totals of a table of counts, given each rating's label.
 
-    Those are one that adds up exactly, and any that are called as totals are. `by_name` has the
-    only labels to judge by their name, such as those that are scored. A name proves nothing, as
-    "total" is a grade too, so labels that are listed for a file vouch for it. Those listed for a
-    table are often just its index, and do not. In an `unlabelled` table, labels count from 0.
+    Those are one that adds up exactly, and any among `by_name` that are called as totals are. A
+    name proves nothing, as "total" is a grade too, so labels that are listed for a file vouch for
+    it. Those listed for a table are often just its index, and do not. In an `unlabelled` table,
+    labels count from 0.
     """
     exact = _exact_totals(counts, label_of)
     for label in exact:
@@ -3122,9 +3122,7 @@ def _totals_notices(
         if unlabelled:
             which = f"in row {label + 1} and column {label + 1}"
         yield f"the counts {which} add up like totals; if they are, delete them"
-    others = set(label_of.values()).difference(exact)
-    if by_name is not None:
-        others.intersection_update(by_name)
+    others = set(label_of.values()).intersection(by_name).difference(exact)
     if named := [label for label in others if re.fullmatch(_TOTAL, str(label).lower())]:
         advice = "; if none is, list every label with --labels" if from_file else ""
         yield (
@@ -4008,7 +4006,7 @@ def _variables(each: str | None, options: _Options) -> Sequence[str | None]:
     return _names_given(each, "each")
 
 
-def _filled_in(patterns: Sequence[str], names: Iterable[str]) -> list[str]:
+def _substituted(patterns: Sequence[str], names: Iterable[str]) -> list[str]:
     """Return the columns that some names choose, each in place of the * of each pattern."""
     return [pattern.replace("*", name) for name in names for pattern in patterns]
 
@@ -4017,7 +4015,7 @@ def _for_variable(options: _Options, variable: str | None) -> _Options:
     """Return the options for reading one variable, whose name takes the place of every *."""
     if variable is None or options.choices is None:
         return options
-    choices = _filled_in(options.choices, [variable])
+    choices = _substituted(options.choices, [variable])
     against = options.against and options.against.replace("*", variable)
     return options._replace(choices=choices, against=against)
 
@@ -4791,7 +4789,7 @@ def _any_is_a_heading(names: list[str], survey: _Survey, options: _Options) -> b
     )
 
 
-def _counted_up(first: str, last: str, survey: _Survey) -> list[str]:
+def _number_range(first: str, last: str, survey: _Survey) -> list[str]:
     """Return the numbers from one to another. Those from 01 have two digits, as it has."""
     start, stop = int(first), int(last) + 1
     if stop <= start:
@@ -4810,20 +4808,20 @@ def _between(entry: str, patterns: list[str], survey: _Survey, options: _Options
     cuts = [
         (entry[: colon.start()], entry[colon.end() :]) for colon in _INNER_COLON.finditer(entry)
     ]
-    choices = [*options.chosen, *_filled_in(patterns, chain(*cuts))]
+    choices = [*options.chosen, *_substituted(patterns, chain(*cuts))]
     _, top = survey.rows[_header_index(choices, survey, options)]
     headings = set(map(_name, top))
 
     def all_have(names: Iterable[str]) -> bool:
         """Whether every pattern has a column for each of some names."""
-        return headings.issuperset(map(_name, _filled_in(patterns, names)))
+        return headings.issuperset(map(_name, _substituted(patterns, names)))
 
     known = list(filter(all_have, cuts))
     if len(known) > 1:
         raise KappaError("more than one of its colons could part its ends; list its columns")
     found: dict[str, str] = {}  # by the name as it is compared
     for pattern in patterns:
-        ends = _filled_in([pattern], (known or cuts)[0])
+        ends = _substituted([pattern], (known or cuts)[0])
         if any(map(str.isdecimal, ends)):
             raise KappaError("one end is a number; give two names or two numbers")
         first, last = (_column_index(end, top, survey.width, all_by_name=True) for end in ends)
@@ -4841,18 +4839,18 @@ def _between(entry: str, patterns: list[str], survey: _Survey, options: _Options
     return list(found.values())
 
 
-def _listed(entry: str, patterns: list[str], survey: _Survey, options: _Options) -> list[str]:
+def _expanded(entry: str, patterns: list[str], survey: _Survey, options: _Options) -> list[str]:
     """Return the list that an entry stands for: of --each given its `patterns`, or else of
     --raters. A column that has the entry's very name wins.
     """
-    as_typed = _filled_in(patterns or ["*"], [entry])
+    as_typed = _substituted(patterns or ["*"], [entry])
     if not _INNER_COLON.search(entry) or _any_is_a_heading(as_typed, survey, options):
         return [entry]
     try:
         if numbers := _TWO_NUMBERS.fullmatch(entry):
-            return _counted_up(numbers[1], numbers[2], survey)
+            return _number_range(numbers[1], numbers[2], survey)
         names = _between(entry, patterns or ["*"], survey, options)
-        if numbered := list(filter(str.isdecimal, _filled_in(patterns, names))):
+        if numbered := list(filter(str.isdecimal, _substituted(patterns, names))):
             raise KappaError(f"{_listing(numbered)} in it would be taken for a position; rename it")
     except KappaError as error:
         cause = f"{_quoted(entry)} is not a column, so it is read as a range"
@@ -4867,7 +4865,7 @@ def _with_raters_listed(options: _Options, survey: _Survey) -> _Options:
         return options
     choices = []
     for entry in options.choices or []:
-        choices += _listed(entry, [], survey, options) if entry in options.ranges else [entry]
+        choices += _expanded(entry, [], survey, options) if entry in options.ranges else [entry]
     # The choices are one variable's by now, and the others' numbers are known already.
     return _with_numbers(options._replace(choices=choices, variables=[None]))
 
@@ -4877,7 +4875,7 @@ def _with_variables_listed(options: _Options, survey: _Survey) -> _Options:
     patterns = [choice for choice in options.choices or [] if "*" in choice]
     variables = []
     for entry in filter(None, options.variables):
-        variables += _listed(entry, patterns, survey, options)
+        variables += _expanded(entry, patterns, survey, options)
     if twice := [name for name, times in Counter(variables).items() if times > 1]:
         raise KappaError(f"--each names {_listing(twice)} twice; give each name once")
     return _with_numbers(options._replace(variables=variables))
