@@ -307,8 +307,8 @@ def read_agreement(
 
     path, more_paths: the file. Several are separate arguments, so pass a list of them as *paths.
     columns: two raters side by side, after their identifier if you like.
-    raters: two or more raters side by side. A range, such as "Ann:Eve" or "2:6", stands for the
-        columns from one to the other.
+    raters: two or more raters side by side. A range of names, such as "Ann:Eve", stands for the
+        columns from one to the other in the header. One of numbers, such as "2:6", counts up.
     long: for one row per rating, the item, the rater and the label.
     join: for one file per rater, the item and the label. Each rater is named after their file.
         Here and in `long`, several columns may identify the item, but only the last is scored.
@@ -2353,7 +2353,8 @@ def _beta_fraction(x: float, a: float, b: float) -> float:
 #
 # In: labels, counts, or the start of a file as Reading understood it. Out: notices. Each function
 # named for a notice yields it or yields nothing, and none changes a result. They know nothing of
-# streams or statistics, and never make a guess of Reading's again.
+# streams or statistics. They are told Reading's verdict on the layout, and may doubt it: one may
+# try how the sample would read with another header, or in another shape, only to say so.
 
 # --- What was left out or merged ---
 
@@ -3716,9 +3717,9 @@ def _scales_notice(variables: list[str | None]) -> Iterator[str]:
 # In: options, which name the files. Out: each group's counts of ratings as they are spelled, and
 # the label of each spelling. It knows nothing of statistics, and leaves notices to Checks.
 #
-#     text -> blocks -> sample -> survey      the same for every variable
-#                       survey -> lists       of the columns in each range
-#                       survey -> layout      with the survey, every guess is made here, once
+#     text -> blocks -> sample -> survey      guesses the delimiter, once for all variables
+#                       survey -> lists       finds the ranges' header and columns, once too
+#                       survey -> layout      guesses the titles and the header, for each variable
 #             blocks -> rows -> counts        by raw spelling; or gathered by item, then counted
 #                               clean         from spellings to labels
 #
@@ -3749,7 +3750,7 @@ _OTHER_FORMATS = {
 # The flags that say where an item's ratings are, and the columns that each takes.
 _SHAPES = {
     "columns": "[ID,]A,B",
-    "raters": "A,B,C",
+    "raters": "A,B,C or A:C",
     "long": "ITEM,RATER,LABEL",
     "join": "ITEM,LABEL",
 }
@@ -3774,7 +3775,6 @@ class _Options(NamedTuple):
     counts: Sequence[str] = ()  # the one column that says how many items a row is, if any
     variables: Sequence[str | None] = (None,)  # without --each there is one, with no name
     numbers: Sequence[str] = ()  # the columns that are chosen by number, for any variable
-    ranges: Sequence[str] = ()  # the entries of --raters that may be ranges
     header: bool | None = None
     delimiters: str = _DELIMITERS
     encoding: str | None = None
@@ -3924,17 +3924,17 @@ def _options(
     )
     if options.counts and not (options.side_by_side and options.choices):
         raise KappaError("--counts takes ratings side by side, chosen with --columns or --raters")
-    # These are taken as typed, so that what --each makes of *_ann:*_eve is no range. Other
-    # variables' columns may stand between topic_ann and topic_eve.
-    raters = options.choices if shape == "raters" else None
-    ranges = [entry for entry in raters or [] if ":" in entry]
-    return _with_numbers(options._replace(variables=_variables(each, options), ranges=ranges))
+    return _with_numbers(options._replace(variables=_variables(each, options)))
+
+
+def _chosen_for_all(options: _Options) -> list[str]:
+    """Return the columns that are chosen for each variable in turn."""
+    return [column for name in options.variables for column in _for_variable(options, name).chosen]
 
 
 def _with_numbers(options: _Options) -> _Options:
     """Return the options, with every column that they choose by number among their `numbers`."""
-    chosen = chain.from_iterable(_for_variable(options, name).chosen for name in options.variables)
-    numbers = filter(str.isdecimal, chain(chosen, options.numbers))
+    numbers = filter(str.isdecimal, _chosen_for_all(options))
     return options._replace(numbers=list(dict.fromkeys(numbers)))
 
 
@@ -4501,8 +4501,9 @@ def _find_header(
 
 _SHORTHAND = {
     "*": "a * needs the command's --each, with the names to put in its place",
-    ":": "a range needs two ends, and works in --raters without a *, or in --each on a saved file",
+    ":": "a range such as A:C works only in --raters without a *, or in --each on a saved file",
 }
+_NEAR_A_RANGE = {"-": "a range takes a colon, as in A:C"}
 
 
 def _plain_width(shape: str) -> int:
@@ -4536,10 +4537,10 @@ def _name(text: str) -> str:
     return _tidy(text, ignore_case=True)
 
 
-def _chosen_names(options: _Options) -> set[str]:
-    """Return the names of the columns that the user chose by name, and not by number."""
-    names = {_name(choice) for choice in options.chosen if not choice.isdecimal()}
-    if names and options.header is False:
+def _chosen_names(chosen: list[str], header: bool | None) -> set[str]:
+    """Return the names of those columns that the user chose by name, and not by number."""
+    names = {_name(choice) for choice in chosen if not choice.isdecimal()}
+    if names and header is False:
         raise KappaError("--no-header leaves the columns unnamed; choose them by number")
     return names
 
@@ -4662,9 +4663,11 @@ def _column_index(choice: str, top: list[str], width: int, all_by_name: bool) ->
     return found[0]
 
 
-def _refuse_shorthand(choices: list[str], top: list[str]) -> None:
+def _refuse_shorthand(options: _Options, top: list[str]) -> None:
     """Refuse a * or a range that nothing has replaced, unless a column really has that name."""
-    for choice, (sign, advice) in product(choices, _SHORTHAND.items()):
+    takes_ranges = options.shape == "raters" or any(options.variables)
+    signs = _SHORTHAND | _NEAR_A_RANGE if takes_ranges else _SHORTHAND
+    for choice, (sign, advice) in product(options.choices or [], signs.items()):
         if sign in choice and _name(choice) not in map(_name, top):
             raise KappaError(
                 f"column {_quoted(choice)} does not exist; {advice}; the columns are {_menu(top)}"
@@ -4674,7 +4677,7 @@ def _refuse_shorthand(choices: list[str], top: list[str]) -> None:
 def _choose_columns(options: _Options, top: list[str], width: int, all_by_name: bool) -> _Columns:
     """Return the columns that the user chose, or else the first two or three."""
     shape, choices = options.shape, options.choices
-    _refuse_shorthand(choices or [], top)
+    _refuse_shorthand(options, top)
     if choices is None:
         indexes = list(range(min(width, _plain_width(shape))))
     elif len(choices) < (3 if shape == "long" else 2):
@@ -4721,7 +4724,7 @@ def _fillable_width(
 def _lay_out(survey: _Survey, options: _Options) -> tuple[_Layout, _Head]:
     """Find the start of a file's table, choose its columns, and find its header."""
     delimiter, rival, rows, usual, width = survey
-    names = _chosen_names(options)
+    names = _chosen_names(options.chosen, options.header)
     start = _table_start(rows, width, names, options.header)
     above, table = rows[:start], rows[start:]
     _, first_cells = table[0]
@@ -4758,35 +4761,60 @@ _INNER_COLON = re.compile(r"(?<=\S) *: *(?=\S)")
 _BACKWARDS = "it runs backwards; swap its ends, or list its columns"
 
 
-def _header_index(choices: list[str], survey: _Survey, options: _Options) -> int:
-    """Return which of the first rows would be the header, if some columns were chosen."""
-    names = _chosen_names(options._replace(choices=choices))
-    return _table_start(survey.rows, survey.width, names, options.header)
+def _cuts(entry: str) -> list[tuple[str, str]]:
+    """Return each way to cut an entry into two ends, which may hold colons of their own.
 
-
-def _is_a_time_or_ratio(cell: str, below: _Cells) -> bool:
-    """Whether a cell such as 2:12 seems to be an item's, since others of its kind follow it.
-
-    >>> _is_a_time_or_ratio("2:12", ["2:30"]), _is_a_time_or_ratio("1:2", ["yes", "1:2"])
-    (True, False)
+    >>> _cuts("a:b : c"), _cuts("a:")
+    ([('a', 'b : c'), ('a:b', 'c')], [])
     """
-    alike = set(filter(_TWO_NUMBERS.fullmatch, [cell, *below]))
-    return cell in alike and len(alike) > 1
+    return [
+        (entry[: colon.start()], entry[colon.end() :]) for colon in _INNER_COLON.finditer(entry)
+    ]
 
 
-def _any_is_a_heading(names: list[str], survey: _Survey, options: _Options) -> bool:
-    """Whether a column really has one of some names. A time or ratio alone makes no header."""
-    if options.header is False:
-        return False
-    start = _header_index([*options.chosen, *names], survey, options)
-    plain = [choice for choice in options.chosen if not _TWO_NUMBERS.fullmatch(choice)]
-    is_header_anyway = start == _header_index(plain, survey, options)
-    top, *below = [cells for _, cells in survey.rows[start:]]
-    found = [index for index, cell in enumerate(top) if _name(cell) in map(_name, names)]
-    return any(
-        is_header_anyway or not _is_a_time_or_ratio(top[index], _column(below, index))
-        for index in found
-    )
+def _any_among(columns: list[str], names: Collection[str]) -> bool:
+    """Whether any of some columns has one of some names, as those are compared."""
+    return any(_name(column) in names for column in columns)
+
+
+def _ends(entries: list[str], patterns: list[str], sampled: Collection[str]) -> Iterator[str]:
+    """Yield the columns at which entries may end, unless a cell has the entry's very name."""
+    for entry in entries:
+        if not _any_among(_substituted(patterns, [entry]), sampled):
+            yield from _substituted(patterns, chain(*_cuts(entry)))
+
+
+def _header_for_ranges(
+    ends: list[str], sampled: Collection[str], survey: _Survey, options: _Options
+) -> list[str]:
+    """Return the header in which entries are looked up, or an empty one if none needs it.
+
+    Two numbers, such as 2:12, may be an item's time, so they never show which row that is. They
+    are a heading only in a row that is the header anyway, and never alone in --raters, since one
+    rater is no study. If no name shows the header, one that stands in another row is refused.
+    """
+    chosen = _chosen_for_all(options)
+    numeric = dict.fromkeys(filter(_TWO_NUMBERS.fullmatch, chosen))
+    if options.choices == list(numeric)[:1]:
+        return []
+    others = [column for column in chosen if column not in numeric]
+    names = _chosen_names(others + ends, options.header)
+    table = survey.rows[_table_start(survey.rows, survey.width, names, options.header) :]
+    _, top = table[0]
+    if names:
+        return top
+    in_cells = [column for column in numeric if column in sampled]
+    if options.header is False or not in_cells:
+        return []
+    every_column = _Columns([0], range(1, survey.width))
+    header, verdict = _find_header([], table, survey.width, every_column, options)
+    _, top = header or table[0]
+    if unsure := [column for column in in_cells if verdict == "none" or column not in top]:
+        raise KappaError(
+            f"a cell holds {_listing(unsure)}, which may be a column's name or a range; "
+            "list the columns by number"
+        )
+    return top
 
 
 def _number_range(first: str, last: str, survey: _Survey) -> list[str]:
@@ -4799,38 +4827,63 @@ def _number_range(first: str, last: str, survey: _Survey) -> list[str]:
     return [str(number).zfill(len(first)) for number in range(start, stop)]
 
 
-def _between(entry: str, patterns: list[str], survey: _Survey, options: _Options) -> list[str]:
+def _numbered_between(first: str, last: str, headings: list[str]) -> Iterator[str]:
+    """Yield the headings that differ from two ends only in a number, which lies between theirs.
+
+    >>> list(_numbered_between("R2_a", "R11_a", ["R1_a", "R3_a", "R3_b", "R12_a"]))
+    ['R3_a']
+    """
+    for start in re.finditer(r"\d+", first):
+        before, after = map(re.escape, [first[: start.start()], first[start.end() :]])
+        alike = re.compile(rf"{before}(\d+){after}", re.I).fullmatch
+        if stop := alike(last):
+            low, high = sorted(map(float, [start[0], stop[1]]))
+            for heading in filter(None, map(alike, headings)):
+                if low < float(heading[1]) < high:
+                    yield heading[0]
+
+
+def _span(ends: list[str], top: list[str]) -> list[str]:
+    """Return the headings from one end to the other, with each accent stored one way."""
+    if any(map(str.isdecimal, ends)):
+        raise KappaError("one end is a number; give two names or two numbers")
+    first, last = (_column_index(end, top, len(top), all_by_name=True) for end in ends)
+    if last < first:
+        raise KappaError(_BACKWARDS)
+    headings = [_tidy(heading, ignore_case=False) for heading in top]
+    outside = headings[:first] + headings[last + 1 :]
+    if lost := _listing(_numbered_between(headings[first], headings[last], outside)):
+        raise KappaError(  # as where pandas' pivot has sorted R10 before R2
+            f"it would leave out {lost}, numbered between its ends but standing outside them; "
+            "list the names, or for whole columns give a range of positions; "
+            f"the columns are {_menu(top)}"
+        )
+    return headings[first : last + 1]
+
+
+def _between(entry: str, patterns: list[str], top: list[str]) -> list[str]:
     """Return what stands for the * in each heading that a pattern finds between a range's ends.
 
-    An end may hold a colon too, so the range is cut at the one that leaves two known ends. A bare
-    * fits the other patterns' columns as well, so it finds only names that all of them have.
+    The range is cut at the colon that leaves two known ends. A bare * finds every heading but
+    those that are only another pattern's column, as hip_2 is under "*,*_2" if there is a hip.
     """
-    cuts = [
-        (entry[: colon.start()], entry[colon.end() :]) for colon in _INNER_COLON.finditer(entry)
-    ]
-    choices = [*options.chosen, *_substituted(patterns, chain(*cuts))]
-    _, top = survey.rows[_header_index(choices, survey, options)]
     headings = set(map(_name, top))
 
-    def all_have(names: Iterable[str]) -> bool:
+    def all_have(*names: str) -> bool:
         """Whether every pattern has a column for each of some names."""
         return headings.issuperset(map(_name, _substituted(patterns, names)))
 
-    known = list(filter(all_have, cuts))
+    known = [cut for cut in _cuts(entry) if all_have(*cut)]
     if len(known) > 1:
         raise KappaError("more than one of its colons could part its ends; list its columns")
+    of_a_variable = set(map(_name, _substituted(patterns, filter(all_have, top))))
     found: dict[str, str] = {}  # by the name as it is compared
     for pattern in patterns:
-        ends = _substituted([pattern], (known or cuts)[0])
-        if any(map(str.isdecimal, ends)):
-            raise KappaError("one end is a number; give two names or two numbers")
-        first, last = (_column_index(end, top, survey.width, all_by_name=True) for end in ends)
-        if last < first:
-            raise KappaError(_BACKWARDS)
         fitting = re.escape(_tidy(pattern, ignore_case=False)).replace(r"\*", "(.*)")
-        for heading in top[first : last + 1]:
-            match = re.fullmatch(fitting, _tidy(heading, ignore_case=False), re.I | re.S)
-            if match and (pattern != "*" or all_have([heading])):
+        for heading in _span(_substituted([pattern], (known or _cuts(entry))[0]), top):
+            match = re.fullmatch(fitting, heading, re.I | re.S)
+            is_anothers = _name(heading) in of_a_variable and not all_have(heading)
+            if match and not (pattern == "*" and is_anothers):
                 found.setdefault(_name(match[1]), match[1])
     if not found:  # re and lower() differ on a few letters, such as Turkish's dotted I
         raise KappaError("no heading fits the patterns; type them as the header spells them")
@@ -4839,46 +4892,52 @@ def _between(entry: str, patterns: list[str], survey: _Survey, options: _Options
     return list(found.values())
 
 
-def _expanded(entry: str, patterns: list[str], survey: _Survey, options: _Options) -> list[str]:
-    """Return the list that an entry stands for: of --each given its `patterns`, or else of
-    --raters. A column that has the entry's very name wins.
+def _expanded(
+    entry: str, patterns: list[str], top: list[str], survey: _Survey, of_raters: bool
+) -> list[str]:
+    """Return the list that an entry of --raters or --each stands for.
+
+    Names follow the header, and numbers count up. A column that has the entry's very name wins.
     """
-    as_typed = _substituted(patterns or ["*"], [entry])
-    if not _INNER_COLON.search(entry) or _any_is_a_heading(as_typed, survey, options):
+    if not _cuts(entry) or _any_among(_substituted(patterns, [entry]), set(map(_name, top))):
         return [entry]
     try:
         if numbers := _TWO_NUMBERS.fullmatch(entry):
             return _number_range(numbers[1], numbers[2], survey)
-        names = _between(entry, patterns or ["*"], survey, options)
+        names = _between(entry, patterns, top)
+        if of_raters:  # One called 2 is not the second column. A space makes it a name.
+            return [f" {name}" if name.isdecimal() else name for name in names]
         if numbered := list(filter(str.isdecimal, _substituted(patterns, names))):
             raise KappaError(f"{_listing(numbered)} in it would be taken for a position; rename it")
     except KappaError as error:
         cause = f"{_quoted(entry)} is not a column, so it is read as a range"
         raise KappaError(f"{cause}, but {error}") from None
-    # A rater called 2 is not the second column. With a space it is no number, and is still found.
-    return [f" {name}" if name.isdecimal() and not patterns else name for name in names]
+    return names
 
 
-def _with_raters_listed(options: _Options, survey: _Survey) -> _Options:
-    """Return the options, with each range in --raters turned into its list."""
-    if not options.ranges:
+def _with_ranges_listed(options: _Options, survey: _Survey) -> _Options:
+    """Return the options, with each range in --raters and --each turned into its list.
+
+    No variable may have been chosen yet, since *_ann:*_eve is no range: other variables' columns
+    may stand between topic_ann and topic_eve.
+    """
+    typed, entries = options.choices or [], list(filter(None, options.variables))
+    patterns = [choice for choice in typed if entries and "*" in choice]
+    raters = [choice for choice in typed if options.shape == "raters" and choice not in patterns]
+    if not any(map(_cuts, raters + entries)):
         return options
-    choices = []
-    for entry in options.choices or []:
-        choices += _expanded(entry, [], survey, options) if entry in options.ranges else [entry]
-    # The choices are one variable's by now, and the others' numbers are known already.
-    return _with_numbers(options._replace(choices=choices, variables=[None]))
+    sampled = set(map(_name, {cell for _, cells in survey.rows for cell in cells}))
+    ends = [*_ends(raters, ["*"], sampled), *_ends(entries, patterns, sampled)]
+    top = _header_for_ranges(ends, sampled, survey, options)
 
-
-def _with_variables_listed(options: _Options, survey: _Survey) -> _Options:
-    """Return the options, with each range in --each turned into its list."""
-    patterns = [choice for choice in options.choices or [] if "*" in choice]
+    lists = {entry: _expanded(entry, ["*"], top, survey, of_raters=True) for entry in raters}
+    choices = [column for entry in typed for column in lists.get(entry, [entry])]
     variables = []
-    for entry in filter(None, options.variables):
-        variables += _expanded(entry, patterns, survey, options)
+    for entry in entries:
+        variables += _expanded(entry, patterns, top, survey, of_raters=False)
     if twice := [name for name, times in Counter(variables).items() if times > 1]:
         raise KappaError(f"--each names {_listing(twice)} twice; give each name once")
-    return _with_numbers(options._replace(variables=variables))
+    return _with_numbers(options._replace(choices=choices, variables=variables or [None]))
 
 
 # --- A file that is being read ---
@@ -4892,11 +4951,20 @@ def _key(cells: list[str], indexes: Sequence[int]) -> tuple[str, ...]:
 class _Source:
     """A file that is laid out and ready to read, and what its rows have shown so far."""
 
-    def __init__(self, blocks: Iterator[_Block], options: _Options, survey: _Survey | None) -> None:
+    def __init__(
+        self,
+        blocks: Iterator[_Block],
+        options: _Options,
+        survey: _Survey | None,
+        variable: str | None = None,
+    ) -> None:
         sampled: list[_Block] = []
-        survey = survey or _survey(sampled, blocks, options)
-        self.options = options
-        self.layout, self.head = _lay_out(survey, _with_raters_listed(options, survey))
+        if survey is None:  # it is read only this once, so `_surveys` has left it alone
+            survey = _survey(sampled, blocks, options)
+            if options.shape == "raters":
+                options = _with_ranges_listed(options, survey)
+        self.options = _for_variable(options, variable)
+        self.layout, self.head = _lay_out(survey, self.options)
         self.blocks: Iterator[_Block] = chain(sampled, blocks)
         self.doubts: dict[str, int] = {}  # with the first line that raised each
         self.spellings = {""}
@@ -4971,41 +5039,46 @@ class _Source:
             yield f"line {line}: {doubt}"
 
 
-def _is_saved(path: _Path) -> bool:
-    """Whether a file can be read more than once, as a pipe cannot."""
-    return path is not None and os.path.isfile(path)
+def _is_pipe(path: _Path) -> bool:
+    """Whether a file can be read only once."""
+    if path is None:
+        return True
+    return os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
 
 
 def _surveys(options: _Options) -> tuple[_Options, dict[_Path, _Survey]]:
     """Survey each file that --each may read several times, so that its variables share the work.
 
-    Also return the options with those variables listed, by the first file's header.
+    Also return the options with their ranges listed, by the first file's header.
     """
     surveys: dict[_Path, _Survey] = {}
-    can_repeat = any(options.variables) and all(map(_is_saved, options.paths))
+    can_repeat = any(options.variables) and not any(map(_is_pipe, options.paths))
     for path in options.paths if can_repeat or len(options.variables) > 1 else []:
         # A blank file is met again when it is read, and is an error or a notice there.
         with suppress(_NothingToScoreError), _reading(path, options.encoding) as blocks:
-            if not _is_saved(path):
+            if _is_pipe(path):
                 raise KappaError("--each must read it once for each name; save it to a file first")
             surveys[path] = _survey([], blocks, options)
             if len(surveys) == 1:
-                options = _with_variables_listed(options, surveys[path])
+                options = _with_ranges_listed(options, surveys[path])
     return options, surveys
 
 
 def _read(
-    options: _Options, surveys: Mapping[_Path, _Survey], keep: _Keep | None = None
+    options: _Options,
+    surveys: Mapping[_Path, _Survey],
+    keep: _Keep | None = None,
+    variable: str | None = None,
 ) -> dict[_Group, _Raw]:
-    """Read files of any shape, and return one group or more, in order of appearance.
+    """Read one variable in files of any shape. Return one group or more, in order of appearance.
 
     Survey those that are not among the `surveys`. Keep the items whose raw ratings `keep` accepts.
     """
     if not options.side_by_side:
-        return _gather_files(options, surveys, keep)
+        return _gather_files(_for_variable(options, variable), surveys, keep)
     (path,) = options.paths
     with _reading(path, options.encoding) as blocks:
-        return _count_file(_Source(blocks, options, surveys.get(path)), keep)
+        return _count_file(_Source(blocks, options, surveys.get(path), variable), keep)
 
 
 # --- Count: one row per item ---
@@ -5359,6 +5432,7 @@ class _Part(NamedTuple):
 
     name: _PartName
     unmatched: list[str]  # the texts given to --missing that its variable lacks, in its group
+    chosen: Sequence[str]  # the raters who were read, whether or not this part scores them
     notices: Sequence[str] = ()  # its own, without those that only a whole study gets
     n: int = 0
     raters: Collection[str] = ()
@@ -5427,17 +5501,17 @@ def _split(options: _Options, keep: _Keep | None) -> Iterator[tuple[_Part, _Raw]
     """Yield each part, not yet scored, and its ratings. The files are read for each variable."""
     options, surveys = _surveys(options)
     for variable in options.variables:
-        own = _for_variable(options, variable)
+        against = _for_variable(options, variable).against
         with _naming(_PartName(variable)):
-            raws = _read(own, surveys, keep)
-            others = _other_raters(raws.values(), own.against)
+            raws = _read(options, surveys, keep, variable)
+            others = _other_raters(raws.values(), against)
         _require_parts(len(options.variables) * len(raws) * (len(others) or 1))
         for cells, raw in raws.items():
             unmatched = _unmatched_markers(raw.counts, options)
-            by_rater = _against(raw, own.against, others) if own.against else {None: raw}
+            by_rater = _against(raw, against, others) if against else {None: raw}
             for rater, ratings in by_rater.items():
                 name = _PartName(variable, ", ".join(cells) or None, rater)
-                yield _Part(name, unmatched), ratings
+                yield _Part(name, unmatched, raw.raters), ratings
 
 
 def _score_kappa(
@@ -5498,7 +5572,7 @@ def _score_parts(
     return parts
 
 
-def _in_all(lists: list[list[_Label]]) -> list[_Label]:
+def _in_all(lists: Sequence[Sequence[_Label]]) -> list[_Label]:
     """Return what some lists without repeats have in common, in the order of the first."""
     times = Counter(chain.from_iterable(lists))
     return [value for value in times if times[value] == len(lists)]
@@ -5957,17 +6031,13 @@ def _argument_parser() -> Any:
     add = parser.add_argument_group("columns, by name or by number from 1").add_argument
     add("files", metavar="FILE", nargs="+", help=argparse.SUPPRESS)
     add("--columns", metavar=_SHAPES["columns"], help="two raters in a wider file")
-    add(
-        "--raters",
-        metavar=_SHAPES["raters"],
-        help="two or more raters, side by side; or a range, A:C",
-    )
+    add("--raters", metavar=_SHAPES["raters"], help="two or more raters, side by side")
     add("--long", metavar=_SHAPES["long"], help="one row per rating; ITEM may be several")
     add("--join", metavar=_SHAPES["join"], help="one FILE per rater; ITEM may be several")
     add("--counts", metavar="COLUMN", help="how many items each row stands for")
 
     add = parser.add_argument_group("parts, each scored alone, as a row of CSV").add_argument
-    add("--each", metavar="A,B,C", help="each name in turn, in place of *; or a range, A:C")
+    add("--each", metavar="A,B,C or A:C", help="each name in turn, in place of *")
     add("--by", metavar="COLUMN[,COLUMN]", help="each group of rows")
     add("--against", metavar="RATER", help="each other rater, with RATER as the reference")
 
@@ -6131,6 +6201,28 @@ def _output(args: Any, shape: str, parts: list[_Part]) -> Iterable[str]:
     return _table_lines(records)
 
 
+def _most_raters_named(args: Any) -> float:
+    """Return how many raters the output names. Of more, it gives only a count."""
+    if args.json or args.against or args.disagreements:
+        return math.inf
+    if args.report:
+        return _MAX_PAIRED_RATERS
+    if args.icc or args.by or args.each:
+        return 2 if args.form else 0  # as who is subtracted from whom
+    return _MAX_PAIRED_RATERS if args.confidence or args.interval_method else math.inf
+
+
+def _unseen_raters_notice(args: Any, options: _Options, parts: list[_Part]) -> Iterator[str]:
+    """Name the raters that all variables share, if a range hides some and so does the output."""
+    seen = max(len(options.choices or []), _most_raters_named(args))
+    if options.shape == "raters" and len(parts[0].chosen) > seen:
+        raters = ", ".join(map(_quoted, _in_all([part.chosen for part in parts])))
+        yield (
+            f"--raters chose {raters}; "
+            "if one is no rater, list the columns, or give a range on each side of it"
+        )
+
+
 def _refuse_kappas_flags(args: Any) -> None:
     """Refuse the flags that mean nothing to an intraclass correlation."""
     icc = "--form" if args.form else "--icc"
@@ -6198,7 +6290,7 @@ def _run(argv: Sequence[str]) -> int:
         *_worst_first(_gate_on_kappa(parts, args.min_kappa)),
         *_worst_first(_gate_on_items(parts, args.min_items)),
     ]
-    _say(*_notices_of_parts(parts), *failures)
+    _say(*_unseen_raters_notice(args, options, parts), *_notices_of_parts(parts), *failures)
     return 3 if failures else 0
 
 
