@@ -2529,6 +2529,7 @@ def _label_notices(study: _Study, uses: _Uses, weighting: _Weighting) -> Iterato
         return
     if not study.meant:
         yield from _no_rating_notice(_no_ratings(uses), from_file)
+        yield from _lost_letters_notice(labels if from_file else [])
     # By rank, distance is harmless, but 1,200 would still rank below 950.
     if weighting.by_rank:
         yield from _thousands_notice(_maybe_thousands(labels))
@@ -2809,6 +2810,17 @@ def _no_rating_notice(markers: set[_Label], from_file: bool) -> Iterator[str]:
     if markers:
         shown = _listing(sorted(markers, key=str))
         yield f"counted {shown} like any other label; {_no_rating_advice(from_file)}"
+
+
+def _lost_letters_notice(labels: list[str]) -> Iterator[str]:
+    """Name a file's labels that hold ??. Excel's plain CSV has a ? for each letter that the
+    computer's code page lacks, which makes one label of any two such words of equal length.
+    """
+    if damaged := [label for label in labels if "??" in label]:
+        yield (
+            f"counted {_listing(damaged)} like any other label; if letters were lost on saving, "
+            "save the original again as CSV UTF-8"
+        )
 
 
 def _is_dash(label: _Label) -> bool:
@@ -3194,12 +3206,10 @@ class _Head(NamedTuple):
 
 
 def _delimiter_notice(delimiter: str, rival: str | None) -> Iterator[str]:
-    """Say if another delimiter may be the right one."""
+    """Say if another delimiter may be the right one. cmd.exe knows only double quotes."""
     if rival:
-        yield (
-            f"cut the rows at {delimiter!r}, but {rival!r} fits as well; "
-            f"settle it with --delimiter {delimiter!r} or --delimiter {rival!r}"
-        )
+        flags = f"--delimiter {delimiter!r} or --delimiter {rival!r}".replace("'", '"')
+        yield f"cut the rows at {delimiter!r}, but {rival!r} fits as well; {flags} settles it"
 
 
 def _head_notices(head: _Head, shape: str) -> Iterator[str]:
@@ -3448,7 +3458,7 @@ def _row_doubt(
 
 _COUNT_NAME = r"count|count\(\*\)|count of .+|freq|frequency|n"  # Excel's pivot says Count of id
 _BESIDE_A_TABLE = ("", "percent")  # what R's row numbers are called, and SAS's shares
-_TYPABLE_NAME = re.compile(r'(?!\d+$|-)[^,"\n]+')  # not taken for a position, a flag or a list
+_TYPABLE_NAME = re.compile(r"(?!\d+$|-)[\w.-]+")  # no position or flag, and unquoted in any shell
 
 _Cells = list[str]  # a column's
 
@@ -3602,17 +3612,15 @@ def _columns_of_counts(
 def _flags_for_counts(top: list[str], raters: Sequence[int], count: int) -> str:
     """Return the flags that read a column of counts: by name, if that works, or by position.
 
-    >>> _flags_for_counts(["a", "Dr B", "n"], [0, 1], 2), _flags_for_counts([*"ab0"], [0, 1], 2)
-    ("--columns 'a,Dr B' --counts n", '--columns 1,2 --counts 3 --header')
+    >>> [_flags_for_counts(["a", name, "n"], [0, 1], 2) for name in ["b", "Dr B"]]
+    ['--columns a,b --counts n', '--columns 1,2 --counts 3 --header']
     """
-    import shlex
-
     chosen, times = [*raters, count], Counter(map(str.lower, top))
     name_of = {index: name for index, name in enumerate(top) if times[name.lower()] == 1}
     by_name = all(_TYPABLE_NAME.fullmatch(name_of.get(index, "")) for index in chosen)
     *columns, counts = [name_of[index] if by_name else str(index + 1) for index in chosen]
     flags = ["--raters" if len(raters) > 2 else "--columns", ",".join(columns), "--counts", counts]
-    return shlex.join([*flags, "--header"] if top and not by_name else flags)
+    return " ".join([*flags, "--header"] if top and not by_name else flags)
 
 
 def _counts_in_file_notice(
@@ -3739,7 +3747,7 @@ _CSV_LIMIT_LOCK = threading.Lock()  # csv's limit on a cell is one for the whole
 
 _ENCODINGS = ("utf-8", "cp1252", "utf-16", "mac-roman")  # to suggest, as codecs names them
 _OTHER_FORMATS = {
-    "a workbook; save the sheet as CSV": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers"),
+    "a workbook; save it as CSV UTF-8": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers"),
     "JSON or JSON Lines; save its records as CSV": (".json", ".jsonl", ".ndjson"),
     "Parquet or Arrow; save the table as CSV": (".parquet", ".feather", ".arrow"),
     "SPSS, Stata, SAS or R data; save it as CSV": (".sav", ".dta", ".sas7bdat", ".rds", ".rdata"),
@@ -4044,7 +4052,10 @@ def _about(paths: Sequence[_Path], message: str) -> str:
 def _encoding_advice(tried: str = "utf-8") -> str:
     """Return what to do about a wrong encoding, with examples other than the one that failed."""
     others = [name for name in _ENCODINGS if name not in codecs.lookup(tried).name]
-    return f"name the file's own with --encoding, such as {' or '.join(others)}"
+    return (
+        "save it as CSV UTF-8 and give no --encoding, or else give --encoding (which applies to "
+        f"every file) the name of its own, such as {' or '.join(others)}"
+    )
 
 
 def _open_text(path: _Path, encoding: str) -> TextIO:
@@ -4055,7 +4066,7 @@ def _open_text(path: _Path, encoding: str) -> TextIO:
     try:
         return open(0 if path is None else path, encoding=encoding, closefd=path is not None)
     except LookupError:
-        problem = f"{_quoted(encoding)} is not a text encoding"
+        problem = f"it cannot be read as {_quoted(encoding)}, which is not a text encoding"
         raise KappaError(f"{problem}; {_encoding_advice()}") from None
 
 
@@ -4408,6 +4419,22 @@ def _header_signs(entries: list[_Entry], ignore_case: bool) -> _HeaderSigns:
     return _HeaderSigns(own_labels, odd_identifier, odd_words)
 
 
+def _numbers_the_raters(table: list[_Row], columns: _Columns) -> bool:
+    """Whether the top row may head its raters by number: from left to right, three ratings or more
+    count up by one, and its identifier starts no series. Few items count up so.
+
+    >>> below, columns = (2, ["P2", "3", "3", "1"]), _Columns([0], [1, 2, 3])
+    >>> [_numbers_the_raters([(1, [top, *"012"]), below], columns) for top in ["word", "P1"]]
+    [True, False]
+    """
+    in_order = columns._replace(ratings=sorted(columns.ratings))
+    numbers: list[Any] = list(map(_number, in_order.entry(*table[0]).ratings))
+    if len(numbers) < 3 or None in numbers or any(b - a != 1 for a, b in zip(numbers, numbers[1:])):
+        return False
+    top, *below = [columns.entry(*row).identifier for row in table]
+    return not _starts_the_series(top, below)
+
+
 def _header_verdict(entries: list[_Entry], ignore_case: bool) -> str:
     """Return "header" if the first row's labels are its own, and its identifier or words are odd.
 
@@ -4494,7 +4521,7 @@ def _find_header(
         top, verdict = 0, _header_verdict(entries, options.ignore_case)
     if options.header or verdict == "header":
         return table[top], found
-    return None, verdict
+    return None, "doubtful" if _numbers_the_raters(table, columns) else verdict
 
 
 # --- Layout: the table and its columns ---

@@ -3,7 +3,6 @@
 import json
 import random
 import re
-import shlex
 from itertools import permutations, product
 from unittest import mock
 
@@ -146,6 +145,8 @@ class WithoutTheFlag(FileCase):
                     ("2", "1", "n"),
                     ('"Ann, MD"', "b", "n"),
                     ("-a", "b", "n"),
+                    ("Dr A", "b", "n"),
+                    ("Zo\xeb", "b", "n"),
                     ("label", "Label", "weight"),
                     ("a", "b"),
                 ]
@@ -157,8 +158,13 @@ class WithoutTheFlag(FileCase):
                 self.assertLessEqual(json.loads(out)["n"], 5)
                 self.assertNotIn("--long ITEM", err)
                 (advice,) = re.findall("if so, give (.*--counts.*)", err)
-                _, out, err = run(path, *shlex.split(advice), "--json")
+                _, out, err = run(path, *advice.split(), "--json")
                 self.assertEqual((json.loads(out)["matrix"], err), (MATRIX, ""))
+
+    def test_a_name_that_some_shell_would_need_quoted_is_advised_by_position(self):
+        for name in ("Dr A", "a&b", "%a%", "a's", "(a)", "$a"):
+            advice = self.advice(lines((name, "b", "n"), *CELLS), columns=[name, "b"])
+            self.assertEqual(advice, ["--columns 1,2 --counts 3 --header"])
 
     def test_three_raters(self):
         content = lines((*"abc", "frequency"), *((*three, 4) for three in product("yn", repeat=3)))
@@ -178,7 +184,7 @@ class WithoutTheFlag(FileCase):
 
     def test_the_name_that_excels_pivot_gives_its_counts(self):
         content = lines(("a", "b", "Count of id"), *["xx4", "xy7", "yx5", "yz6", "zx3", "zy8"])
-        self.assert_notices(self.read(content, columns="a,b"), "--counts 'Count of id'$")
+        self.assert_notices(self.read(content, columns="a,b"), "--counts 3 --header$")
         self.assert_notices(self.read(content.replace("Count", "Size"), columns="a,b"))
 
     def test_small_counts_may_recur_and_raters_are_never_the_counts(self):

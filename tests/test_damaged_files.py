@@ -44,6 +44,11 @@ class DamagedFiles(FileCase):
     def test_line_breaks_in_prose_are_ordinary(self):
         self.assert_reads(rows('"Aims, methods, results {i}.\nThe end",{a},{b}\n'), PAIRS)
 
+    def test_the_advice_that_always_works_comes_first(self):
+        advice = "save it as CSV UTF-8 and give no --encoding, or .*--encoding .*every file"
+        for content, encoding in [(b"1,\xe9,a\n", None), (b"1,\0,a", None), (b"1,a,b", "utf-16")]:
+            self.assert_refused(content, advice, encoding=encoding)
+
     def test_the_advice_is_not_the_encoding_that_failed(self):
         for content, encoding, advice in [
             (b"1,\x8d,a\n", "cp1252", "utf-8 or utf-16 or mac-roman"),
@@ -79,7 +84,7 @@ class DamagedFiles(FileCase):
         for path, cause in [
             (self.folder, "folder"),
             (self.folder / "gone.csv", "gone.csv: No such file"),
-            (self.file(rows(), "Book.XLSX"), "workbook; save.*CSV"),
+            (self.file(rows(), "Book.XLSX"), "workbook; save.*CSV UTF-8"),
             (self.file('{"id": 1, "a": 1, "b": 2}\n', "labels.jsonl"), "JSON Lines"),
             (self.file(b"PAR1\0", "labels.parquet"), "Parquet"),
             (self.file(b"\x1f\x8b", "labels.csv.gz"), "gzip"),

@@ -32,7 +32,7 @@ class Separators(FileCase):
     def test_commas_before_spaces_may_be_the_separators(self):
         for mark in ";|":
             pairs = [(f"x{mark}{a}", f"x{mark}{b}") for a, b in PAIRS]
-            content, doubt = rows("{i}, {a}, {b}, ok\n", pairs), f"--delimiter '[{mark}]'$"
+            content, doubt = rows("{i}, {a}, {b}, ok\n", pairs), f'--delimiter "[{mark}]" settles'
             self.assert_reads(content, pairs, doubt, columns="2,3")
             self.assert_reads(content, pairs, columns="2,3", delimiter=",")
             self.assert_reads(rows("{i}, {a}, {b}\n", pairs), pairs)
@@ -84,7 +84,7 @@ class Separators(FileCase):
     def test_the_notice_names_a_delimiter_that_works(self):
         for mark in ";\t":
             template = f"{{i}}{mark}X{mark}Abe, Cox, Cox\n"
-            advised = self.joined(template).notices[0].split("--delimiter ")[-1].strip("'")
+            advised = self.joined(template).notices[0].split('"')[-2]
             result = self.joined(template, delimiter=advised)
             self.assertEqual((result.n, result.kappa, result.notices), (12, 0.5, []))
 
@@ -213,6 +213,35 @@ class Headers(FileCase):
         self.assert_reads((HEADER + rows()) * 2, pairs, SKIPPED, "read line 14 .*another header")
 
 
+class NumberedRaters(FileCase):
+    """A header of 1, 2, 3 looks like an item's ratings."""
+
+    def study(self, top, template, **options):
+        items = rows(template, [(1, 1), (1, 2), (2, 2), (3, 3), (0, 0), (3, 0)] * 2)
+        return self.read(f"{top}\n{items}", **options)
+
+    def test_is_scored_with_a_notice_until_the_user_decides(self):
+        for top, template, raters in [
+            ("word,1,2,3", "dog,{a},{b},{a}\n", "2:4"),
+            ("word,0,1,2", "dog,{a},{b},{a}\n", "4,2,3"),
+            ("0,1,2", "{a},{b},{a}\n", "1:3"),
+        ]:
+            result = self.study(top, template, raters=raters)
+            self.assertEqual(result.n, 13)
+            self.assert_notices(result, "line 1 .*may be a header")
+            for header, n in [(True, 12), (False, 13)]:
+                result = self.study(top, template, raters=raters, header=header)
+                self.assertEqual((result.n, result.notices), (n, []))
+
+    def test_other_first_items_get_none(self):
+        for top in ("cow,1,2,2", "cow,3,2,1", "cow,0,1,3"):
+            self.assert_notices(self.study(top, "dog,{a},{b},{a}\n", raters="2:4"))
+        self.assert_notices(self.study("cow,1,2,3", "dog,{a},{b},{a}\n", raters="2:3"))
+        self.assert_notices(self.study("P0,1,2,3", "P{i},{a},{b},{a}\n", raters="2:4"))
+        gap = self.study("cow,1,2,", "dog,{a},{b},{a}\n", raters="2:4")
+        self.assert_notices(gap, "some rater lacks")
+
+
 class Columns(FileCase):
     def test_chosen_by_name_or_number(self):
         for columns in (["coder a", " CODER B"], "id,Coder A,Coder B", ["Coder A", 5]):
@@ -267,6 +296,10 @@ class Columns(FileCase):
         content = "id,a,b,note\n" + rows() + "13,no,no,unsure\n"
         self.assert_refused(content, "4 columns")
         self.assert_reads(content, [*PAIRS, ("no", "no")], columns="a,b")
+
+    def test_a_spare_column_may_be_first_filled_after_the_sample(self):
+        content = "id,a,b,\n" + rows("{i},{a},{b},\n", PAIRS * 100) + "1201,no,no,unsure\n"
+        self.assert_reads(content, [*PAIRS * 100, ("no", "no")], columns="a,b")
 
     def test_wrong_columns_get_a_notice(self):
         result = self.read(rows("{i},R1,{a}\n{i},R2,{b}\n"))

@@ -1,5 +1,6 @@
 """How a file's ratings are skipped, merged or left alone."""
 
+from kappa import agreement
 from tests.support import PAIRS, FileCase, rows
 
 GAPS = rows() + "13,yes,\n,,\n14, ,no\n15,no\n16,,\n,,\n"
@@ -101,6 +102,16 @@ class Ratings(FileCase):
             self.assert_notices(self.read(content, weights=weights), "counted '-99'")
             result = self.read(content, weights=weights, labels=[-99, 1, 2, 3, 4, 5])
             self.assert_notices(result)
+
+    def test_letters_that_were_lost_on_saving(self):
+        pairs = [("??", "??"), ("m??ig", "??"), ("m??ig", "m??ig"), ("gut", "gut")] * 3
+        self.assert_reads(rows(pairs=pairs), pairs, r"counted '\?\?', 'm\?\?ig' like .*CSV UTF-8$")
+        self.assert_notices(self.read(rows(pairs=pairs), labels="??,m??ig,gut"))
+        self.assert_notices(agreement(*zip(*pairs)))  # which was never saved
+
+    def test_one_question_mark_is_the_users_own(self):
+        pairs = [("yes?", "yes?"), ("?flu?", "yes?"), ("?flu?", "?flu?")] * 3
+        self.assert_reads(rows(pairs=pairs), pairs)
 
     def test_a_failure_is_a_label_only_if_every_rater_has_the_word(self):
         body = rows("{i},{a},{a},{b}\n") + "13,no,error,error\n"

@@ -114,6 +114,14 @@ class Recipes(InAFolder):
         kappas = {site: result.kappa for site, result in self.follow("Each group").items()}
         self.assertEqual(kappas, {"NA": 0.5, "EU": -1})
 
+    def test_recipe_for_stacked_variables(self):
+        # Each variable has a kappa of 0.5. Stacked, 3/4 agree, and chance gives 1/4.
+        body = rows("{i},{a},{b}_,{a}_,{b}\n")
+        self.file("id,topic_ann,tone_bob,tone_ann,topic_bob\n" + body, "study.csv")
+        result = self.follow("All variables stacked")
+        self.assertEqual(result.n, 24)
+        self.assertAlmostEqual(result.kappa, 2 / 3)
+
     def test_recipe_for_several_labels(self):
         body = "1,cost;time,time; cost\n2,cost,costly\n3,time,time\n4,None,NA\n5,cost, \n6,,\n"
         self.file("id,Ann,Bob\n" + body, "study.csv")

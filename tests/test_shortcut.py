@@ -1,10 +1,11 @@
 """The reader's shortcut changes nothing but the speed."""
 
+import json
 import random
 from unittest import mock
 
 import kappa
-from tests.support import FileCase, rows, run
+from tests.support import PAIRS, FileCase, rows, run
 
 ODD_LINES = [
     *["", ",,", "7,,", "7,yes,", "7", "7,yes", ",yes,no", "7, yes,no", "7,Yes,no", "7,NA,no"],
@@ -45,3 +46,9 @@ class Shortcut(FileCase):
                 with mock.patch.multiple(kappa, _BLOCK_CHARACTERS=20, _shortcut=watched):
                     self.assertEqual(run(*args), plain, text)
         self.assertGreater(taken, 1000)  # blocks that never reached the reader
+
+    def test_a_line_that_starts_with_a_space_has_no_identifier(self):
+        path = self.file(rows("{i} {a} {b}\n", PAIRS * 2000) + " yes no\n")
+        _, out, err = run(path, "--delimiter", " ", "--json")
+        self.assertEqual(json.loads(out)["n"], 24_000)
+        self.assertIn("line 24001: a cell is missing", err)

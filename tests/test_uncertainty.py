@@ -51,6 +51,7 @@ class Uncertainty(Case):
             ([[7, 0, 0], [0, 2, 0], [0, 0, 1]], None, (0.46139411819885, 1)),
             (unused_step, "quadratic", (0.47872541140483, 1)),
             ([[1, 2], [1, 36]], None, (-0.22577144256960, 0.97476476772758)),
+            ([[3, 4, 0], [5, 2, 0], [0, 0, 0]], None, (-0.80619170031643, 0.29140882983926)),
         ]:
             self.assert_close(overall(table, weights).interval(method="add-one"), interval)
 
