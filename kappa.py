@@ -44,7 +44,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager, suppress
 from functools import cached_property, partial
-from itertools import chain, combinations, compress, islice, permutations, product
+from itertools import chain, combinations, compress, filterfalse, islice, permutations, product
 from operator import itemgetter, mul
 from typing import Any, NamedTuple, NoReturn, Optional, TextIO, Union
 
@@ -832,6 +832,7 @@ _MAX_GATHERED_RATINGS = 5_000_000  # where they must be held, to be matched by i
 _COUNT_DIGITS = 15
 _MAX_COUNT = 10**_COUNT_DIGITS  # in one row of a column of counts
 _MAX_ICC_ITEMS = 10**12  # past which floating point blurs its intervals
+_MAX_HELD_BYTES = 4_000_000  # of files whose rows --each holds, in up to 32 times that memory
 _MAX_PARTS = 10_000  # variables times groups times raters beside a reference
 _MAX_GRID_LABELS = 1_000  # where every pair of labels takes time or room
 _MAX_REPORTED_LABELS = 12  # where the report shows the matrix
@@ -1141,6 +1142,11 @@ def _count_non_numbers(labels: Iterable[_Label]) -> int:
 def _tidy(spelling: str, ignore_case: bool) -> str:
     """Return a text without outer spaces, and with each accent stored one way."""
     return unicodedata.normalize("NFC", (spelling.lower() if ignore_case else spelling).strip())
+
+
+def _name(text: str) -> str:
+    """Return a column's name as it is compared."""
+    return _tidy(text, ignore_case=True)
 
 
 def _canonical(spelling: str, ignore_case: bool) -> str:
@@ -3176,6 +3182,7 @@ def _grid_notices(table: Any, grid: _Grid) -> Iterator[str]:
 
 # The first words of a row that is no item. Not "all", which begins ordinary rows as a diagnosis.
 _SUMMARY = re.compile(f"(?!all:?$)({_TOTAL}|count|n|mean|average|(.* )?(kappa|agreement)):?")
+_DIGIT = re.compile(r"\d")
 
 
 class _Entry(NamedTuple):
@@ -3188,6 +3195,37 @@ class _Entry(NamedTuple):
     times: str = ""  # its cell in the column of counts, if there is one
 
 
+class _Sheet:
+    """Every cell of a sample from its top row on, and what is true of them whichever are chosen.
+
+    All variables share it, so that none of them pays for the width of the file.
+    """
+
+    def __init__(self, rows: list[list[str]], titles: Sequence[str] = ()) -> None:
+        self.rows = rows
+        self.titles = titles
+        self.top = rows[0]
+        self.width = max(map(len, rows))
+        self.positions: dict[str, list[int]] = {}  # of each name in the top row
+        for index, cell in enumerate(self.top):
+            self.positions.setdefault(_name(cell), []).append(index)
+
+    @cached_property
+    def named_as_counts(self) -> dict[int, tuple[list[int], bool]]:
+        """For each column of counts that is called so, the columns that could be its table's sides,
+        and whether those list a table's cells.
+        """
+        names, column = [name.lower() for name in self.top], partial(_column, self.rows[1:])
+        found = {}
+        for index, name in enumerate(names):
+            if re.fullmatch(_COUNT_NAME, name) and None not in map(_count, column(index)):
+                sides = [
+                    i for i, other in enumerate(names) if other not in (name, *_BESIDE_A_TABLE)
+                ]
+                found[index] = sides, _are_cells(list(map(column, sides)))
+        return found
+
+
 class _Head(NamedTuple):
     """The start of a file, as Reading understood it.
 
@@ -3195,10 +3233,9 @@ class _Head(NamedTuple):
     "stated" where the user settled it. A doubtful row is counted as an item.
     """
 
-    titles: list[str]
+    sheet: _Sheet
     header: _Entry | None
     entries: list[_Entry]
-    table: list[list[str]]  # every cell, from the top row on
     verdict: str
     namesakes: dict[str, int]  # the column that has each chosen number for its name, if in doubt
     rival: str | None  # a delimiter that fits as well as the one that was taken
@@ -3215,10 +3252,10 @@ def _delimiter_notice(delimiter: str, rival: str | None) -> Iterator[str]:
 def _head_notices(head: _Head, shape: str) -> Iterator[str]:
     """Say what was skipped above the first item."""
     top = head.header or head.entries[0]
-    if head.titles:
+    if titles := head.sheet.titles:
         yield (
-            f"skipped {_plural(len(head.titles), 'row')} above the table, "
-            f"which starts on line {top.line}: {_listing(head.titles)}"
+            f"skipped {_plural(len(titles), 'row')} above the table, "
+            f"which starts on line {top.line}: {_listing(titles)}"
         )
     if head.verdict == "header":
         names = f"naming {_listing(top.ratings)}"
@@ -3271,7 +3308,7 @@ def _kind(cell: str) -> str:
     """Return whether a cell is blank, has digits, or is all words."""
     if not cell:
         return "blank"
-    return "digits" if re.search(r"\d", cell) else "words"
+    return "digits" if _DIGIT.search(cell) else "words"
 
 
 def _rated_rows(entries: list[_Entry], is_missing: Callable[[str], bool]) -> list[_Entry]:
@@ -3281,7 +3318,9 @@ def _rated_rows(entries: list[_Entry], is_missing: Callable[[str], bool]) -> lis
     by_line = {}
     for entry in entries:
         ratings = tuple(filter(real.__contains__, entry.ratings))
-        if len(ratings) >= min(len(entry.ratings), 2):
+        if ratings == entry.ratings:
+            by_line[entry.line] = entry
+        elif len(ratings) >= 2:
             by_line[entry.line] = entry._replace(ratings=ratings)
     return list(by_line.values())
 
@@ -3297,15 +3336,17 @@ def _stray_rows(rows: list[_Entry], header: _Entry | None) -> Iterator[_Entry]:
     >>> [row.line for row in _stray_rows(items + odd, None)]
     [5]
     """
-    looks = [(_kind(row.first_cell), frozenset(map(_kind, row.ratings))) for row in rows]
+    kinds = {ratings: frozenset(map(_kind, ratings)) for ratings in {row.ratings for row in rows}}
+    looks = [(_kind(row.first_cell), kinds[row.ratings]) for row in rows]
     rows_like = Counter(looks)
     rows_with = Counter(label for row in rows for label in set(row.ratings))
+    rare = {label for label, times in rows_with.items() if times == 1}
     for row, look in zip(rows, looks):
         signs = _summary_signs([row.first_cell, *row.ratings])
         if header and row.ratings == header.ratings:
             whole = row.first_cell.removeprefix("\ufeff") == header.first_cell
             signs += 2 if whole and _count_non_numbers(row.ratings) else 1  # 0,1 may be an item
-        signs += all(rows_with[label] == 1 for label in row.ratings)
+        signs += rare.issuperset(row.ratings)
         signs += rows_like[look] <= min(3, len(rows) // 3)
         if signs >= 2:
             yield row
@@ -3443,11 +3484,10 @@ def _swallowed_rows(text: str, delimiter: str, width: int, labels: Set[str]) -> 
 
 
 def _row_doubt(
-    cells: list[str], delimiter: str, usual: int, width: int, labels: Set[str]
+    cells: list[str], spans_lines: bool, delimiter: str, usual: int, width: int, labels: Set[str]
 ) -> str | None:
     """Say what looks wrong about how a row was cut into cells, given what the sample was like."""
-    text = delimiter.join(cells)
-    if "\n" in text and _swallowed_rows(text, delimiter, usual, labels):
+    if spans_lines and _swallowed_rows(delimiter.join(cells), delimiter, usual, labels):
         return "a cell seems to hold whole rows, which are not scored; look for stray quotes"
     if delimiter == " " and 1 < len(cells) < max(usual, width):
         return "a cell is missing, and spaces cannot show which; mark it NA, and use --missing NA"
@@ -3560,7 +3600,7 @@ def _is_a_code(numbers: list[Any], columns: Iterable[Sequence[object]]) -> bool:
 
 
 def _columns_of_counts(
-    table: list[list[str]],
+    sheet: _Sheet,
     has_header: bool,
     raters: Sequence[int],
     groups: Sequence[int] = (),
@@ -3573,31 +3613,27 @@ def _columns_of_counts(
     such as "count" is a second sign, with which all other columns may be the table's sides.
 
     >>> table = [["a", "b", "len"], ["1", "1", "13"], ["1", "2", "2"], ["2", "2", "19"]]
-    >>> [found.column for found in _columns_of_counts(table, True, raters=[0, 1])]
+    >>> [found.column for found in _columns_of_counts(_Sheet(table), True, raters=[0, 1])]
     [2]
     """
-    spare = sorted(set(range(max(map(len, table)))).difference(raters, groups))
-    if has_header or all(_count(_column(table[:1], index)[0]) is None for index in spare):
-        top, *rows = table
+    in_use = {*raters, *groups}
+    spare = partial(filterfalse, in_use.__contains__, range(sheet.width))
+    if has_header or all(_count(_column([sheet.top], index)[0]) is None for index in spare()):
+        top, rows, named = sheet.top, sheet.rows[1:], sheet.named_as_counts
     else:
-        top, rows = [], table
-    column, names = partial(_column, rows), [name.lower() for name in top]
+        top, rows, named = [], sheet.rows, {}
+    column = partial(_column, rows)
     ratings, strata = list(map(column, raters)), list(map(column, groups))
-    named = [index for index, name in enumerate(names) if re.fullmatch(_COUNT_NAME, name)]
     is_table = _are_cells([*ratings, *strata])
     is_square = is_table and square_is_a_sign and _fill_a_square(ratings, strata)
     diagonal = _diagonal(ratings, strata) if is_table else []
-    for index in sorted({*named, *(spare if is_square or diagonal else [])}):
+    for index in sorted({*named, *(spare() if is_square or diagonal else [])}):
         counts: list[Any] = list(map(_count, column(index)))
         if None in counts:
             continue
-        beside_table = index in spare and _vary_like_counts(counts)
+        beside_table = index not in in_use and _vary_like_counts(counts)
         larger = beside_table and _larger_on_agreement(counts, diagonal)
-        by_name, sides = False, raters
-        if index in named:
-            no_sides = names[index], *_BESIDE_A_TABLE
-            sides = [i for i, name in enumerate(names) if name not in no_sides]
-            by_name = _are_cells(list(map(column, sides)))
+        sides, by_name = named.get(index, (raters, False))
         if larger or by_name or (beside_table and is_square):
             signs = _CountSigns(
                 has_such_a_name=index in named,
@@ -3632,10 +3668,10 @@ def _counts_in_file_notice(
     Of three columns, the first two may be the raters. But items and their raters fill a square
     too, and those are seldom called alike, except by number.
     """
-    beside = partial(_columns_of_counts, head.table, bool(head.header), groups=groups)
+    beside = partial(_columns_of_counts, head.sheet, bool(head.header), groups=groups)
     found = list(beside(chosen))
-    if max(map(len, head.table)) == 3:
-        firsts, seconds = _column(head.table, 0), _column(head.table, 1)
+    if head.sheet.width == 3:
+        firsts, seconds = _column(head.sheet.rows, 0), _column(head.sheet.rows, 1)
         called_alike = any(a == b and _kind(a) == "words" for a, b in zip(firsts, seconds))
         may_be_raters = called_alike or not _is_one_row_per_rating(head.entries)
         found += beside([0, 1], square_is_a_sign=may_be_raters)
@@ -3656,7 +3692,7 @@ def _counts_in_frame_notice(frame: Any, names: list[Any], given: _Counts) -> Ite
     if frame is None or len(given) < len(frame):  # a table repeats no row
         return
     rows = [list(map(str, ratings)) for _, ratings in islice(given, _MAX_GRID_LABELS)]
-    table = [list(map(str, names)), *rows]
+    table = _Sheet([list(map(str, names)), *rows])
     for found in _columns_of_counts(table, True, range(len(names) - 1), square_is_a_sign=False):
         name, own = names[found.column], set(_column(rows, found.column))
         if name != "N" or own.difference(*(_column(rows, rater) for rater in found.raters)):
@@ -3726,6 +3762,7 @@ def _scales_notice(variables: list[str | None]) -> Iterator[str]:
 # the label of each spelling. It knows nothing of statistics, and leaves notices to Checks.
 #
 #     text -> blocks -> sample -> survey      guesses the delimiter, once for all variables
+#                       survey -> sheet       where each heading stands, once for each top row
 #                       survey -> lists       finds the ranges' header and columns, once too
 #                       survey -> layout      guesses the titles and the header, for each variable
 #             blocks -> rows -> counts        by raw spelling; or gathered by item, then counted
@@ -3768,6 +3805,7 @@ _Path = Optional[str]  # None is standard input
 _Choices = Optional[Iterable[Union[str, int]]]  # of columns, by name or number
 _Block = tuple[int, str]  # a line's number, and whole lines from there on
 _Row = tuple[int, list[str]]  # the line on which it starts, and its cells
+_Cut = tuple[int, list[str], bool]  # the same, and whether it spans several lines
 _Group = tuple[str, ...]  # a row's cells in the columns of --by, so () without it
 _Keep = Callable[[tuple[str, ...]], bool]  # by its raw ratings, whether to keep an item for later
 
@@ -3816,13 +3854,24 @@ class _Sample(NamedTuple):
 
 
 class _Survey(NamedTuple):
-    """What the start of a file shows, whichever of its columns are chosen."""
+    """What is true of a file, whichever of its columns are chosen. All variables share it."""
 
     delimiter: str
     rival: str | None  # another delimiter, which may be the right one
     rows: list[_Row]  # the sample's
     usual: int  # cells in the usual row, which may be padded or short
     width: int  # how many of those are the table's
+    rows_with: Mapping[str, list[int]]  # which of the rows hold each name
+    sheets: dict[int, _Sheet]  # those that have been asked for
+    held: list[_Cut] | None = None  # all of a small file's rows, if several variables need them
+
+    def sheet(self, start: int) -> _Sheet:
+        """Return the sample from one of its rows on."""
+        if start not in self.sheets:
+            rows = [cells for _, cells in self.rows]
+            titles = [self.delimiter.join(cells[: _extent(cells)]) for cells in rows[:start]]
+            self.sheets[start] = _Sheet(rows[start:], titles)
+        return self.sheets[start]
 
 
 class _Columns(NamedTuple):
@@ -4121,7 +4170,7 @@ def _replay(seen: list[_Block], blocks: Iterator[_Block]) -> Iterator[_Block]:
         yield block
 
 
-def _cut(blocks: Iterable[_Block], delimiter: str) -> Iterator[tuple[int, list[str], bool]]:
+def _cut(blocks: Iterable[_Block], delimiter: str) -> Iterator[_Cut]:
     """Yield the line and cells of each row that is not empty, and whether it spans several lines.
 
     A quote that stays open is an error.
@@ -4195,7 +4244,7 @@ def _filled(cells: list[str]) -> list[str]:
 
 def _extent(cells: list[str]) -> int:
     """Return a row's length without its blank trailing cells."""
-    return max(number for number, cell in enumerate(cells, 1) if cell)
+    return next(number for number in range(len(cells), 0, -1) if cells[number - 1])
 
 
 def _usual_rows(rows: list[_Row]) -> list[list[str]]:
@@ -4390,11 +4439,6 @@ class _HeaderSigns(NamedTuple):
     odd_words: bool = False
 
 
-def _labels_of(entry: _Entry, ignore_case: bool) -> set[str]:
-    """Return the labels in a row, however they are spelled."""
-    return {_canonical(cell, ignore_case) for cell in entry.ratings if cell}
-
-
 def _header_signs(entries: list[_Entry], ignore_case: bool) -> _HeaderSigns:
     """Return the signs that the first of some rows is a header, by comparing it with the rest."""
     top = entries[0]
@@ -4405,8 +4449,11 @@ def _header_signs(entries: list[_Entry], ignore_case: bool) -> _HeaderSigns:
     identifiers = [row.identifier for row in rest]
     if _starts_the_series(top.identifier, identifiers):
         return _HeaderSigns()
-    names = _labels_of(top, ignore_case)
-    below = [_labels_of(row, ignore_case) for row in rest]
+    labels_in = {
+        ratings: {_canonical(cell, ignore_case) for cell in ratings if cell}
+        for ratings in {row.ratings for row in entries}
+    }
+    names, below = labels_in[top.ratings], [labels_in[row.ratings] for row in rest]
     own_labels = bool(names) and all(map(names.isdisjoint, below))
     if _is_of_the_family(top, identifiers):
         return _HeaderSigns(own_labels)
@@ -4556,12 +4603,11 @@ def _survey(seen: list[_Block], blocks: Iterator[_Block], options: _Options) -> 
     usual, filled = len(alike[0]), max(map(_extent, alike))
     width = max(filled, min(usual, _plain_width(options.shape)))
     rival = _rival(sample, samples, options.side_by_side)
-    return _Survey(sample.delimiter, rival, sample.rows, usual, width)
-
-
-def _name(text: str) -> str:
-    """Return a column's name as it is compared."""
-    return _tidy(text, ignore_case=True)
+    rows_with: dict[str, list[int]] = {}
+    for index, (_, cells) in enumerate(sample.rows):
+        for name in set(map(_name, set(cells))):
+            rows_with.setdefault(name, []).append(index)
+    return _Survey(sample.delimiter, rival, sample.rows, usual, width, rows_with, sheets={})
 
 
 def _chosen_names(chosen: list[str], header: bool | None) -> set[str]:
@@ -4608,24 +4654,21 @@ def _below_the_titles(rows: list[_Row], width: int, header: bool | None) -> int:
     return start
 
 
-def _table_start(rows: list[_Row], width: int, names: set[str], header: bool | None) -> int:
-    """Return how many rows stand above the table. It starts at the row with most of the column
-    `names` that the user gave, or else at the first that is no title.
+def _table_start(survey: _Survey, names: set[str], header: bool | None) -> int:
+    r"""Return how many rows stand above the table. It starts at the first row with most of the
+    column `names` that the user gave, or else at the first that is no title.
 
-    >>> rows = [(1, ["Pilot", ""]), (2, ["by", "Ann"]), (3, ["a", "b"])]
-    >>> _table_start(rows, 2, set(), None), _table_start(rows, 2, {"a", "b"}, None)
+    >>> survey = _survey([], iter([(1, "Pilot,\nby,Ann\na,b\n")]), _Options())
+    >>> _table_start(survey, set(), None), _table_start(survey, {"a", "b"}, None)
     (1, 2)
     """
-    held = []
-    for _, cells in rows if names else []:
-        held.append(len(names.intersection(map(_name, set(cells)))))
-        if held[-1] == len(names):
-            break
-    if not any(held):
-        return _below_the_titles(rows, width, header)
-    start = held.index(max(held))
-    line, cells = rows[start]
-    if max(held) == len(names) and len(cells) < width:  # R leaves out the first name
+    width = survey.width
+    found = Counter(index for name in names for index in survey.rows_with.get(name, []))
+    if not found:
+        return _below_the_titles(survey.rows, width, header)
+    start = max(sorted(found), key=found.__getitem__)
+    line, cells = survey.rows[start]
+    if found[start] == len(names) and len(cells) < width:  # R leaves out the first name
         raise KappaError(
             f"line {line}: the header has fewer names than the {width} columns below it; "
             "choose the columns by number"
@@ -4639,24 +4682,30 @@ def _menu(top: list[str]) -> str:
     return ", ".join(shown) + (", ..." if len(top) > len(shown) else "")
 
 
-def _numbers_are_names(options: _Options, top: list[str], width: int) -> bool:
+def _has_every_number(sheet: _Sheet, options: _Options) -> bool:
+    """Whether the top row may be a header that has every chosen number for a name."""
+    return options.header is not False and all(map(sheet.positions.get, options.numbers))
+
+
+def _numbers_are_names(options: _Options, sheet: _Sheet, width: int) -> bool:
     """Whether the numbers that the user chose are names: one is past the last column, and the top
     row has them all, as after a pivot on raters' numbers. So is a lone 0 among names, which is
     what pandas calls a column of counts.
 
-    >>> _numbers_are_names(_Options(numbers=["2", "101"]), ["item", "101", "2"], 3)
+    >>> _numbers_are_names(_Options(numbers=["2", "101"]), _Sheet([["item", "101", "2"]]), 3)
     True
     """
-    past_the_last = any(float(number) > max(width, len(top)) for number in options.numbers)
-    no_position = past_the_last or options.numbers == ["0"]
-    return no_position and set(options.numbers) <= set(top) and options.header is not False
+    if not _has_every_number(sheet, options):
+        return False
+    last = max(width, len(sheet.top))
+    return options.numbers == ["0"] or any(float(number) > last for number in options.numbers)
 
 
 def _namesakes(table: list[_Row], verdict: str, options: _Options) -> dict[str, int]:
     """Return the columns that a header names with the numbers of other, chosen columns.
 
-    The user may have meant names only if the header has all of those numbers. A row of numbers is
-    a first item, unless something such as its first cell gives it away.
+    It takes a top row that has all of those numbers. That is a first item, unless something such
+    as its first cell gives it away.
 
     >>> items, options = [(2, ["1", "1", "1"]), (3, ["2", "1", "2"])], _Options(numbers=["1", "2"])
     >>> _namesakes([(1, ["id", "1", "2"]), *items], "none", options)
@@ -4665,8 +4714,6 @@ def _namesakes(table: list[_Row], verdict: str, options: _Options) -> dict[str, 
     {}
     """
     _, top = table[0]
-    if options.header is False or not set(options.numbers) <= set(top):
-        return {}
     named = {number: top.index(number) + 1 for number in options.numbers}
     if all(float(number) == column for number, column in named.items()):
         return {}
@@ -4676,10 +4723,11 @@ def _namesakes(table: list[_Row], verdict: str, options: _Options) -> dict[str, 
     return {} if verdict == "none" else named
 
 
-def _column_index(choice: str, top: list[str], width: int, all_by_name: bool) -> int:
+def _column_index(choice: str, sheet: _Sheet, width: int, all_by_name: bool) -> int:
     """Find a column by its name in the top row, or by its number from 1."""
+    top = sheet.top
     if all_by_name or not choice.isdecimal():
-        found = [index for index, cell in enumerate(top) if _name(cell) == _name(choice)]
+        found = sheet.positions.get(_name(choice), [])
     elif 1 <= float(choice) <= max(width, len(top)):  # int() would refuse thousands of digits
         found = [int(choice) - 1]
     else:
@@ -4690,21 +4738,23 @@ def _column_index(choice: str, top: list[str], width: int, all_by_name: bool) ->
     return found[0]
 
 
-def _refuse_shorthand(options: _Options, top: list[str]) -> None:
+def _refuse_shorthand(options: _Options, sheet: _Sheet) -> None:
     """Refuse a * or a range that nothing has replaced, unless a column really has that name."""
     takes_ranges = options.shape == "raters" or any(options.variables)
     signs = _SHORTHAND | _NEAR_A_RANGE if takes_ranges else _SHORTHAND
     for choice, (sign, advice) in product(options.choices or [], signs.items()):
-        if sign in choice and _name(choice) not in map(_name, top):
+        if sign in choice and _name(choice) not in sheet.positions:
+            menu = _menu(sheet.top)
             raise KappaError(
-                f"column {_quoted(choice)} does not exist; {advice}; the columns are {_menu(top)}"
+                f"column {_quoted(choice)} does not exist; {advice}; the columns are {menu}"
             )
 
 
-def _choose_columns(options: _Options, top: list[str], width: int, all_by_name: bool) -> _Columns:
+def _choose_columns(options: _Options, sheet: _Sheet, width: int, all_by_name: bool) -> _Columns:
     """Return the columns that the user chose, or else the first two or three."""
-    shape, choices = options.shape, options.choices
-    _refuse_shorthand(options, top)
+    shape, choices, top = options.shape, options.choices, sheet.top
+    index_of = partial(_column_index, sheet=sheet, width=width, all_by_name=all_by_name)
+    _refuse_shorthand(options, sheet)
     if choices is None:
         indexes = list(range(min(width, _plain_width(shape))))
     elif len(choices) < (3 if shape == "long" else 2):
@@ -4712,7 +4762,7 @@ def _choose_columns(options: _Options, top: list[str], width: int, all_by_name: 
     elif len(choices) > 3 and shape == "columns":
         raise KappaError("--columns takes A,B or ID,A,B; for more than two raters, use --raters")
     else:
-        indexes = [_column_index(choice, top, width, all_by_name) for choice in choices]
+        indexes = list(map(index_of, choices))
     if len(set(indexes)) < len(indexes):
         raise KappaError(f"--{shape} chooses the same column twice; give each column once")
     if shape == "raters":
@@ -4720,12 +4770,12 @@ def _choose_columns(options: _Options, top: list[str], width: int, all_by_name: 
     else:
         rated = 1 if shape == "join" else 2
         identifier, ratings = indexes[:-rated], indexes[-rated:]
-    group = [_column_index(choice, top, width, all_by_name) for choice in options.by]
+    group = list(map(index_of, options.by))
     if not set(group).isdisjoint(ratings):
         raise KappaError(
             f"--by names a column of ratings or raters; choose another of {_menu(top)}"
         )
-    times = [_column_index(choice, top, width, all_by_name) for choice in options.counts]
+    times = list(map(index_of, options.counts))
     if not set(times).isdisjoint([*ratings, *group]):
         raise KappaError(f"--counts names a column of ratings or groups; choose from {_menu(top)}")
     return _Columns(identifier, ratings, group, times)
@@ -4750,13 +4800,12 @@ def _fillable_width(
 
 def _lay_out(survey: _Survey, options: _Options) -> tuple[_Layout, _Head]:
     """Find the start of a file's table, choose its columns, and find its header."""
-    delimiter, rival, rows, usual, width = survey
+    rows, width = survey.rows, survey.width
     names = _chosen_names(options.chosen, options.header)
-    start = _table_start(rows, width, names, options.header)
+    start = _table_start(survey, names, options.header)
     above, table = rows[:start], rows[start:]
-    _, first_cells = table[0]
-    all_by_name = _numbers_are_names(options, first_cells, width)
-    columns = _choose_columns(options, first_cells, width, all_by_name)
+    all_by_name = _numbers_are_names(options, survey.sheet(start), width)
+    columns = _choose_columns(options, survey.sheet(start), width, all_by_name)
     header: _Row | None
     if names or all_by_name:
         header, verdict = table[0], "stated"
@@ -4769,12 +4818,12 @@ def _lay_out(survey: _Survey, options: _Options) -> tuple[_Layout, _Head]:
     entries = [columns.entry(*row) for row in items]
     labels = {label for entry in entries for label in entry.ratings if label}
     fillable = _fillable_width(survey, header, top_cells, columns, options)
-    layout = _Layout(delimiter, first_line, usual, fillable, columns, labels)
+    layout = _Layout(survey.delimiter, first_line, survey.usual, fillable, columns, labels)
 
-    titles = [delimiter.join(cells[: _extent(cells)]) for line, cells in rows if line < top_line]
-    namesakes = {} if all_by_name else _namesakes([top, *items], verdict, options)
-    all_cells = [cells for line, cells in rows if line >= top_line]
-    head = _Head(titles, None, entries, all_cells, verdict, namesakes, rival)
+    sheet = survey.sheet(sum(line < top_line for line, _ in rows))
+    may_be_names = _has_every_number(sheet, options) and not all_by_name
+    namesakes = _namesakes([top, *items], verdict, options) if may_be_names else {}
+    head = _Head(sheet, None, entries, verdict, namesakes, survey.rival)
     if not header:
         return layout, head
     second_header = len(entries) > 2 and _header_verdict(entries, options.ignore_case) == "header"
@@ -4799,22 +4848,16 @@ def _cuts(entry: str) -> list[tuple[str, str]]:
     ]
 
 
-def _any_among(columns: list[str], names: Collection[str]) -> bool:
-    """Whether any of some columns has one of some names, as those are compared."""
-    return any(_name(column) in names for column in columns)
-
-
-def _ends(entries: list[str], patterns: list[str], sampled: Collection[str]) -> Iterator[str]:
+def _ends(entries: list[str], patterns: list[str], survey: _Survey) -> Iterator[str]:
     """Yield the columns at which entries may end, unless a cell has the entry's very name."""
     for entry in entries:
-        if not _any_among(_substituted(patterns, [entry]), sampled):
+        as_typed = map(_name, _substituted(patterns, [entry]))
+        if not any(map(survey.rows_with.get, as_typed)):
             yield from _substituted(patterns, chain(*_cuts(entry)))
 
 
-def _header_for_ranges(
-    ends: list[str], sampled: Collection[str], survey: _Survey, options: _Options
-) -> list[str]:
-    """Return the header in which entries are looked up, or an empty one if none needs it.
+def _header_for_ranges(ends: list[str], survey: _Survey, options: _Options) -> _Sheet:
+    """Return the sample from the header on, or an empty sheet if no entry can be a heading.
 
     Two numbers, such as 2:12, may be an item's time, so they never show which row that is. They
     are a heading only in a row that is the header anyway, and never alone in --raters, since one
@@ -4822,18 +4865,15 @@ def _header_for_ranges(
     """
     chosen = _chosen_for_all(options)
     numeric = dict.fromkeys(filter(_TWO_NUMBERS.fullmatch, chosen))
-    if options.choices == list(numeric)[:1]:
-        return []
     others = [column for column in chosen if column not in numeric]
     names = _chosen_names(others + ends, options.header)
-    table = survey.rows[_table_start(survey.rows, survey.width, names, options.header) :]
-    _, top = table[0]
-    if names:
-        return top
-    in_cells = [column for column in numeric if column in sampled]
-    if options.header is False or not in_cells:
-        return []
-    every_column = _Columns([0], range(1, survey.width))
+    if options.header is False or options.choices == list(numeric)[:1]:
+        return _Sheet([[]])
+    start = _table_start(survey, names, options.header)
+    in_cells = [column for column in numeric if column in survey.rows_with]
+    if names or not in_cells:
+        return survey.sheet(start)
+    table, every_column = survey.rows[start:], _Columns([0], range(1, survey.width))
     header, verdict = _find_header([], table, survey.width, every_column, options)
     _, top = header or table[0]
     if unsure := [column for column in in_cells if verdict == "none" or column not in top]:
@@ -4841,7 +4881,7 @@ def _header_for_ranges(
             f"a cell holds {_listing(unsure)}, which may be a column's name or a range; "
             "list the columns by number"
         )
-    return top
+    return _Sheet([top])
 
 
 def _number_range(first: str, last: str, survey: _Survey) -> list[str]:
@@ -4870,44 +4910,43 @@ def _numbered_between(first: str, last: str, headings: list[str]) -> Iterator[st
                     yield heading[0]
 
 
-def _span(ends: list[str], top: list[str]) -> list[str]:
+def _span(ends: list[str], sheet: _Sheet) -> list[str]:
     """Return the headings from one end to the other, with each accent stored one way."""
     if any(map(str.isdecimal, ends)):
         raise KappaError("one end is a number; give two names or two numbers")
-    first, last = (_column_index(end, top, len(top), all_by_name=True) for end in ends)
+    first, last = (_column_index(end, sheet, sheet.width, all_by_name=True) for end in ends)
     if last < first:
         raise KappaError(_BACKWARDS)
-    headings = [_tidy(heading, ignore_case=False) for heading in top]
+    headings = [_tidy(heading, ignore_case=False) for heading in sheet.top]
     outside = headings[:first] + headings[last + 1 :]
     if lost := _listing(_numbered_between(headings[first], headings[last], outside)):
         raise KappaError(  # as where pandas' pivot has sorted R10 before R2
             f"it would leave out {lost}, numbered between its ends but standing outside them; "
             "list the names, or for whole columns give a range of positions; "
-            f"the columns are {_menu(top)}"
+            f"the columns are {_menu(sheet.top)}"
         )
     return headings[first : last + 1]
 
 
-def _between(entry: str, patterns: list[str], top: list[str]) -> list[str]:
+def _between(entry: str, patterns: list[str], sheet: _Sheet) -> list[str]:
     """Return what stands for the * in each heading that a pattern finds between a range's ends.
 
     The range is cut at the colon that leaves two known ends. A bare * finds every heading but
     those that are only another pattern's column, as hip_2 is under "*,*_2" if there is a hip.
     """
-    headings = set(map(_name, top))
 
     def all_have(*names: str) -> bool:
         """Whether every pattern has a column for each of some names."""
-        return headings.issuperset(map(_name, _substituted(patterns, names)))
+        return all(_name(column) in sheet.positions for column in _substituted(patterns, names))
 
     known = [cut for cut in _cuts(entry) if all_have(*cut)]
     if len(known) > 1:
         raise KappaError("more than one of its colons could part its ends; list its columns")
-    of_a_variable = set(map(_name, _substituted(patterns, filter(all_have, top))))
+    of_a_variable = set(map(_name, _substituted(patterns, filter(all_have, sheet.top))))
     found: dict[str, str] = {}  # by the name as it is compared
     for pattern in patterns:
         fitting = re.escape(_tidy(pattern, ignore_case=False)).replace(r"\*", "(.*)")
-        for heading in _span(_substituted([pattern], (known or _cuts(entry))[0]), top):
+        for heading in _span(_substituted([pattern], (known or _cuts(entry))[0]), sheet):
             match = re.fullmatch(fitting, heading, re.I | re.S)
             is_anothers = _name(heading) in of_a_variable and not all_have(heading)
             if match and not (pattern == "*" and is_anothers):
@@ -4920,18 +4959,19 @@ def _between(entry: str, patterns: list[str], top: list[str]) -> list[str]:
 
 
 def _expanded(
-    entry: str, patterns: list[str], top: list[str], survey: _Survey, of_raters: bool
+    entry: str, patterns: list[str], sheet: _Sheet, survey: _Survey, of_raters: bool
 ) -> list[str]:
     """Return the list that an entry of --raters or --each stands for.
 
     Names follow the header, and numbers count up. A column that has the entry's very name wins.
     """
-    if not _cuts(entry) or _any_among(_substituted(patterns, [entry]), set(map(_name, top))):
+    as_typed = map(_name, _substituted(patterns, [entry]))
+    if not _cuts(entry) or any(map(sheet.positions.get, as_typed)):
         return [entry]
     try:
         if numbers := _TWO_NUMBERS.fullmatch(entry):
             return _number_range(numbers[1], numbers[2], survey)
-        names = _between(entry, patterns, top)
+        names = _between(entry, patterns, sheet)
         if of_raters:  # One called 2 is not the second column. A space makes it a name.
             return [f" {name}" if name.isdecimal() else name for name in names]
         if numbered := list(filter(str.isdecimal, _substituted(patterns, names))):
@@ -4953,15 +4993,14 @@ def _with_ranges_listed(options: _Options, survey: _Survey) -> _Options:
     raters = [choice for choice in typed if options.shape == "raters" and choice not in patterns]
     if not any(map(_cuts, raters + entries)):
         return options
-    sampled = set(map(_name, {cell for _, cells in survey.rows for cell in cells}))
-    ends = [*_ends(raters, ["*"], sampled), *_ends(entries, patterns, sampled)]
-    top = _header_for_ranges(ends, sampled, survey, options)
+    ends = [*_ends(raters, ["*"], survey), *_ends(entries, patterns, survey)]
+    sheet = _header_for_ranges(ends, survey, options)
 
-    lists = {entry: _expanded(entry, ["*"], top, survey, of_raters=True) for entry in raters}
+    lists = {entry: _expanded(entry, ["*"], sheet, survey, of_raters=True) for entry in raters}
     choices = [column for entry in typed for column in lists.get(entry, [entry])]
     variables = []
     for entry in entries:
-        variables += _expanded(entry, patterns, top, survey, of_raters=False)
+        variables += _expanded(entry, patterns, sheet, survey, of_raters=False)
     if twice := [name for name, times in Counter(variables).items() if times > 1]:
         raise KappaError(f"--each names {_listing(twice)} twice; give each name once")
     return _with_numbers(options._replace(choices=choices, variables=variables or [None]))
@@ -4993,28 +5032,31 @@ class _Source:
         self.options = _for_variable(options, variable)
         self.layout, self.head = _lay_out(survey, self.options)
         self.blocks: Iterator[_Block] = chain(sampled, blocks)
+        self.held = survey.held
         self.doubts: dict[str, int] = {}  # with the first line that raised each
         self.spellings = {""}
         self.novel_rows: deque[_Row] = deque(maxlen=_SAMPLE_LINES)  # each brought a new spelling
         self.groups: dict[_Group, None] = {}  # in order of appearance
 
     def rows(self, blocks: Iterable[_Block]) -> Iterator[_Row]:
-        """Yield each row of the table in some of the file's blocks, with a cell for every column.
+        """Yield each row of the table in some of the file's blocks, with every cell that is in use.
 
-        A row that is too long is an error. One that only looks wrong raises a doubt.
+        Rows that the survey holds are not cut again. A row that is too long is an error. One that
+        only looks wrong raises a doubt.
         """
         layout = self.layout
-        start, usual, width = layout.start, layout.usual, layout.width
-        for line, cells, spans_lines in _cut(blocks, layout.delimiter):
+        delimiter, start, usual, width, columns, labels = layout
+        in_use = columns.last + 1
+        for line, cells, spans_lines in self.held or _cut(blocks, delimiter):
             if line < start:
                 continue
             if len(cells) == usual == width and not spans_lines:
                 yield line, cells
                 continue
             _refuse_extra_cells(line, cells, layout)
-            if doubt := _row_doubt(cells, layout.delimiter, usual, width, layout.labels):
+            if doubt := _row_doubt(cells, spans_lines, delimiter, usual, width, labels):
                 self.doubts.setdefault(doubt, line)
-            yield line, _padded(cells, width)
+            yield line, _padded(cells, in_use)
 
     def note(self, ratings: Sequence[str], row: _Row, combinations: int = 0) -> None:
         """Take in a row's spellings. Refuse too many to be ratings, before they fill the memory."""
@@ -5076,9 +5118,10 @@ def _is_pipe(path: _Path) -> bool:
 def _surveys(options: _Options) -> tuple[_Options, dict[_Path, _Survey]]:
     """Survey each file that --each may read several times, so that its variables share the work.
 
+    Small files are cut into cells here too. Larger ones are cut for each variable, in flat memory.
     Also return the options with their ranges listed, by the first file's header.
     """
-    surveys: dict[_Path, _Survey] = {}
+    surveys: dict[Any, _Survey] = {}
     can_repeat = any(options.variables) and not any(map(_is_pipe, options.paths))
     for path in options.paths if can_repeat or len(options.variables) > 1 else []:
         # A blank file is met again when it is read, and is an error or a notice there.
@@ -5088,6 +5131,13 @@ def _surveys(options: _Options) -> tuple[_Options, dict[_Path, _Survey]]:
             surveys[path] = _survey([], blocks, options)
             if len(surveys) == 1:
                 options = _with_ranges_listed(options, surveys[path])
+    if len(options.variables) > 1 and sum(map(os.path.getsize, surveys)) <= _MAX_HELD_BYTES:
+        for path, survey in surveys.items():
+            # A fault is met again when the file is read, after those that come before it.
+            with suppress(KappaError), _reading(path, options.encoding) as blocks:
+                rows = _cut(blocks, survey.delimiter)
+                held = [(line, list(_shared(cells)), spans) for line, cells, spans in rows]
+                surveys[path] = survey._replace(held=held)
     return options, surveys
 
 
@@ -5366,7 +5416,7 @@ def _gather_files(
                 raise
             continue  # it is one rater's part, with nothing to score
         head = source.head
-        has_other_columns |= any(any(cells[2:]) for cells in head.table)
+        has_other_columns |= any(any(islice(cells, 2, None)) for cells in head.sheet.rows)
         if head.header and head.verdict == "stated":  # a guessed one is named in its own notice
             files_calling_it[head.header.ratings[-1]].append(_file_name(path))
         for notice in [*source.notices(), *_repeat_notice(repeats)]:
@@ -5525,7 +5575,7 @@ def _against(raw: _Raw, reference: str, others: list[str]) -> dict[str | None, _
 
 
 def _split(options: _Options, keep: _Keep | None) -> Iterator[tuple[_Part, _Raw]]:
-    """Yield each part, not yet scored, and its ratings. The files are read for each variable."""
+    """Yield each part, not yet scored, and its ratings. The rows are counted for each variable."""
     options, surveys = _surveys(options)
     for variable in options.variables:
         against = _for_variable(options, variable).against

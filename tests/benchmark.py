@@ -25,8 +25,10 @@ A ratio under 1 means that the other tool is faster.
     --long, 1M by 1,000 raters       7.0   271  0.05
     --long, 30,000 by 600 raters     0.30   32  0.10
     the same, --disagreements        0.46   45  0.06
-    --each, 20 variables             0.45   28  0.05
-    --each, 200 variables            5.5    38  0.01
+    250 variables, 1,000 items       2.9    42  0.01            0.78
+    250 variables, 200 items         0.77   32  0.03
+    2,500 variables, 200 items       4.6    59  0.01
+    5 variables, 1M items            5.8    30  0.07
     --against, 200 raters            0.36   34  0.08
     --against, 2,000 raters          2.3    98  0.04
     4,000 measured items             0.46   35  0.07
@@ -37,9 +39,9 @@ A ratio under 1 means that the other tool is faster.
     200,000 by 5 raters, 5 labels    0.42   28  0.27            3.8 (pandas + statsmodels)
     agreement(), 1M NumPy integers   0.14                       0.91 (scikit-learn alone)
 
-The variables have 1,000 rows of one-digit codes. Each rater shares 50 items with the reference. The
-measured items are nearly all different, and without --icc are scored with --weights interval
---report.
+The variables have four one-digit codes and are chosen by a range; scikit-learn scores each once.
+Each rater shares 50 items with the reference. The measured items are nearly all different, and
+without --icc are scored with --weights interval --report.
 
 Two targets are missed, both on 100 rows, where most of the time goes to starting up:
 - We took 5.2 to 6.0 times as long as the bare loop in four runs. The target is 5 at most.
@@ -101,7 +103,15 @@ import sys, pandas, pingouin
 d = pandas.read_csv(sys.argv[1], header=None, names=["id", "a", "b"]).melt("id")
 print(pingouin.intraclass_corr(d, "id", "variable", "value"))
 """
+LOOP = """
+import sys, pandas
+from sklearn.metrics import cohen_kappa_score
+d = pandas.read_csv(sys.argv[1], index_col=0)
+for a, b in zip(d.columns[::2], d.columns[1::2]):
+    print(a, cohen_kappa_score(d[a], d[b]))
+"""
 PEERS = {
+    "pandas loop": (LOOP, ["pandas", "sklearn"]),
     "pingouin": (PINGOUIN, ["pandas", "pingouin"]),
     "statsmodels": (FLEISS, ["pandas", "statsmodels"]),
     "pandas": (PANDAS, ["pandas", "sklearn"]),
@@ -148,16 +158,16 @@ def with_counts(items, labels):
 
 
 def codebook(items, variables):
-    """Yield a header, and then each item's two codes, from 0 to 4, for every variable."""
-    yield ",".join(["id", *(f"v{n}_{rater}" for n in range(variables) for rater in "ab")])
-    pairs = ratings(items * variables, 5)
+    """Yield a header, and then each item's two codes, from 0 to 3, for every variable."""
+    yield ",".join(["id", *(f"v{n}_{rater}" for n in range(1, variables + 1) for rater in "ab")])
+    pairs = ratings(items * variables, 4)
     for item in range(items):
         codes = [label[-1] for _ in range(variables) for label in next(pairs)]
         yield ",".join([str(item), *codes])
 
 
 def each(variables):
-    return ["--columns", "*_a,*_b", "--each", ",".join(f"v{n}" for n in range(variables))]
+    return ["--columns", "*_a,*_b", "--each", f"v1:v{variables}"]
 
 
 def measurements(items):
@@ -187,8 +197,10 @@ WORK = {
     "uncounted": (with_counts(10**6, 10), ["--columns", "2,3"], []),
     "counted": (with_counts(10**6, 10), ["--columns", "2,3", "--counts", "4"], []),
     "long": (one_per_row(333_334, 10, 3, 1_000), ["--long", "1,2,3"], []),
-    "20 variables": (codebook(1_000, 20), each(20), []),
-    "200 variables": (codebook(1_000, 200), each(200), []),
+    "codebook": (codebook(1_000, 250), each(250), ["pandas loop"]),
+    "250 variables": (codebook(200, 250), each(250), []),
+    "2,500 variables": (codebook(200, 2_500), each(2_500), []),
+    "long codebook": (codebook(10**6, 5), each(5), []),
     "4k measured": (measurements(4_000), ["--weights", "interval", "--report"], []),
     "40k measured": (measurements(40_000), ["--weights", "interval", "--report"], []),
     "200 against": (beside_a_reference(200), ["--long", "1,2,3", "--against", "gold"], []),
@@ -213,7 +225,8 @@ RATIOS = [
     (("100 groups", "ours"), ("100 groups", "bare"), 0, 6),
     (("counted", "ours"), ("uncounted", "ours"), 0, 2),
     (("refusal", "ours"), ("refusal", "bare"), 0, 15),
-    (("200 variables", "ours"), ("20 variables", "ours"), 0, 15),
+    (("codebook", "ours"), ("codebook", "pandas loop"), 0, 1.5),
+    (("2,500 variables", "ours"), ("250 variables", "ours"), 0, 15),
     (("40k measured", "ours"), ("4k measured", "ours"), 0, 15),
     (("2,000 against", "ours"), ("200 against", "ours"), 0, 15),
     (("100 ICC", "pingouin"), ("100 ICC", "ours"), 10, None),
@@ -224,6 +237,7 @@ MOST_MEGABYTES = {
     "disagreements": 200,
     "long": 400,
     "100 groups": 60,
+    "long codebook": 60,
     "40k measured": 400,
     "2,000 against": 300,
 }
@@ -321,17 +335,17 @@ def targets(took, memory):
 def main():
     took, memory = measure(sys.argv[1:] or [*WORK, "NumPy"])
     print(f"Python {sys.version.split()[0]}, {os.cpu_count()} cores, medians of {ROUNDS} rounds\n")
-    print(f"{'work':<15}{'tool':<12}{'seconds':>8} {'x ours':>7} {'MB':>5}")
+    print(f"{'work':<17}{'tool':<12}{'seconds':>8} {'x ours':>7} {'MB':>5}")
     for (work, tool), spent in took.items():
         peak = f"{memory[work, tool]:5.0f}" if (work, tool) in memory else ""
-        print(f"{work:<15}{tool:<12}{spent:8.3f} {spent / took[work, 'ours']:7.2f} {peak}")
+        print(f"{work:<17}{tool:<12}{spent:8.3f} {spent / took[work, 'ours']:7.2f} {peak}")
     print()
     missed = False
     for title, figure, least, most in targets(took, memory):
         holds = least <= figure <= (most or figure)
         missed |= not holds
         target = f"<= {most}" if most else f">= {least}"
-        print(f"{title:<42}{figure:7.2f}  (target {target}){'' if holds else '  MISSED'}")
+        print(f"{title:<46}{figure:7.2f}  (target {target}){'' if holds else '  MISSED'}")
     return int(missed)
 
 

@@ -1,6 +1,10 @@
-"""A file with one row per item takes the same memory, however long it is."""
+"""A file with one row per item takes the same memory, however long it is.
+
+Under --each, that holds past the size up to which its rows are held.
+"""
 
 import tracemalloc
+from unittest import mock
 
 from tests.support import PAIRS, FileCase, rows, run
 
@@ -22,7 +26,7 @@ class Memory(FileCase):
             ("{i:0100},{a},{b},{a},note\n", ["--raters", "2,3,4"]),
             ("{i:0100},{a},{b},{a}\n", ["--columns", "2,*", "--each", "3,4"]),
         ]:
-            with self.subTest(template):
+            with self.subTest(template), mock.patch("kappa._MAX_HELD_BYTES", 500_000):
                 # The longer file has 4 MB more text. The collector moves a peak by up to 0.6 MB.
                 short, long = (self.peak(template, dozens, flags) for dozens in (500, 3500))
                 self.assertLess(long - short, 1_500_000)
