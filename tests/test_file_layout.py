@@ -292,6 +292,9 @@ class Columns(FileCase):
     def test_names_find_their_header(self):
         self.assert_reads("a,b,c,d,e\n" + WIDE, PAIRS, "1 row above", columns="Coder A,Coder B")
 
+    def test_and_the_first_of_two(self):
+        self.assertEqual(self.read(("id,a,b\n" + rows()) * 2, columns="a,b").n, 25)
+
     def test_a_header_can_be_longer_than_its_rows(self):
         content = "id,a,b,note\n" + rows() + "13,no,no,unsure\n"
         self.assert_refused(content, "4 columns")

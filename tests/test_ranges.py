@@ -93,6 +93,7 @@ class Raters(Ranges):
     def test_a_rater_called_2_is_not_the_second_column(self):
         path = self.study(["id", "site", "A", "2", "*", "B"])
         self.assert_same(path, "--raters", "A:B", listed="A,4,*,B")
+        self.assert_same(path, "--raters", "*:B", listed="*,B")
 
     def test_an_end_may_hold_a_colon(self):
         path = self.study(["id", "R: Ann", "R: Bob", "R: Cy"])
@@ -107,6 +108,10 @@ class Raters(Ranges):
         content = as_csv([["id", "2:3", "4:5", "x", "y"], *body("iABxy")])
         for text in (content.replace("yes", "1:16"), "Saved,today,,,\n" + content * 2):
             self.assertEqual(self.read(text, raters="2:3,4:5").raters, ["2:3", "4:5"])
+
+    def test_and_under_a_row_that_holds_its_halves(self):
+        content = as_csv([["", "Ann", "x", "Bob"], ["id", "Ann:x", "Bob:x", "n"], *body("iABx")])
+        self.assertEqual(self.read(content, raters="Ann:x,Bob:x").raters, ["Ann:x", "Bob:x"])
 
     def test_but_never_two_numbers_alone(self):
         content = as_csv([["id", "A", "B", "2:3"], *body("iABx")])
@@ -186,6 +191,7 @@ class Raters(Ranges):
         for flags in (["--columns", "Ann:Bob"], ["--long", "id:Ann,Bob,Cy"]):
             self.assert_error(path, *flags, cause="exist; a range such as A:C works only in --rat")
         self.assert_error(path, "--raters", "2,3", "--by", "Cy:Di", cause="does not exist")
+        self.assert_error(path, "--columns", "Ann:Bob,*", "--each", "Cy", cause="works only in")
         self.assert_error(path, "--columns", "Ann,Bo-b", cause="does not exist; the columns are")
 
 
@@ -227,6 +233,8 @@ class Variables(Ranges):
     def test_but_loses_no_variable_whose_retest_stands_elsewhere(self):
         path = self.study(["id", "a", "b", "c", "a_2", "c_2", "b_2"])
         self.assert_same(path, "--columns", "*,*_2", "--each", "a:c", listed="a,b,c")
+        path = self.study(["id", "a", "c", "b", "a_2", "b_2", "c_2"])
+        self.assert_same(path, "--columns", "*,*_2", "--each", "a:c", listed="a,c,b")
 
     def test_nor_one_whose_retest_is_misspelled_or_absent(self):
         flags = "--columns", "*,*_2", "--each"
@@ -325,8 +333,8 @@ class SortedAsText(Ranges):
         self.assert_error(path, *PAIRED, "--each", "Q1:Q10", cause="leave out 'Q2_ann'")
 
     def test_before_the_range_too_and_where_the_numbers_fall(self):
-        path = self.study(["id", "R2", "R3", "R1"])
-        self.assert_error(path, "--raters", "R3:R1", cause="leave out 'R2'")
+        path = self.study(["id", "r2", "R3", "R1"])
+        self.assert_error(path, "--raters", "R3:R1", cause="leave out 'r2'")
 
     def test_other_names_outside_are_not_meant(self):
         path = self.study(["id", "R1", "S3", "R02", "R2", "R3", "R4", "R04", "R5", "R3b"])
