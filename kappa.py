@@ -4548,7 +4548,7 @@ def _find_header(
     """Return the header, if there is one, and the verdict that `_Head` describes.
 
     A header is the table's top row, unless a spreadsheet has padded a title of several cells to
-    the table's width. Such a title still lacks a rating.
+    the table's width. Such a title still lacks a rating, or its count.
 
     >>> table = [(1, ["Saved", "today", ""]), (2, ["id", "Ann", "Bob"]), (3, ["1", "y", "n"])]
     >>> _find_header([], table, 3, _Columns([0], [1, 2]), _Options())
@@ -4562,7 +4562,8 @@ def _find_header(
     entries = [columns.entry(*row) for row in table]
     if above and (header := _header_above(above[-1], entries, width, columns, options)):
         return header, found
-    top = next((index for index, entry in enumerate(entries) if all(entry.ratings)), 0)
+    full = (all(entry.ratings) and (entry.times or not columns.times) for entry in entries)
+    top = next((index for index, is_full in enumerate(full) if is_full), 0)
     verdict = _header_verdict(entries[top:], options.ignore_case)
     if top > 0 and verdict != "header":
         top, verdict = 0, _header_verdict(entries, options.ignore_case)
@@ -4879,7 +4880,7 @@ def _header_for_ranges(ends: list[str], survey: _Survey, options: _Options) -> _
     if unsure := [column for column in in_cells if verdict == "none" or column not in top]:
         raise KappaError(
             f"a cell holds {_listing(unsure)}, which may be a column's name or a range; "
-            "list the columns by number"
+            "list the columns by number, and delete any rows above the header"
         )
     return _Sheet([top])
 
@@ -4900,32 +4901,42 @@ def _numbered_between(first: str, last: str, headings: list[str]) -> Iterator[st
     >>> list(_numbered_between("R2_a", "R11_a", ["R1_a", "R3_a", "R3_b", "R12_a"]))
     ['R3_a']
     """
+    first, last = _name(first), _name(last)
     for start in re.finditer(r"\d+", first):
         before, after = map(re.escape, [first[: start.start()], first[start.end() :]])
-        alike = re.compile(rf"{before}(\d+){after}", re.I).fullmatch
+        alike = re.compile(rf"{before}(\d+){after}").fullmatch
         if stop := alike(last):
             low, high = sorted(map(float, [start[0], stop[1]]))
-            for heading in filter(None, map(alike, headings)):
-                if low < float(heading[1]) < high:
-                    yield heading[0]
+            for heading in headings:
+                if (number := alike(_name(heading))) and low < float(number[1]) < high:
+                    yield heading
 
 
-def _span(ends: list[str], sheet: _Sheet) -> list[str]:
-    """Return the headings from one end to the other, with each accent stored one way."""
-    if any(map(str.isdecimal, ends)):
-        raise KappaError("one end is a number; give two names or two numbers")
-    first, last = (_column_index(end, sheet, sheet.width, all_by_name=True) for end in ends)
-    if last < first:
-        raise KappaError(_BACKWARDS)
-    headings = [_tidy(heading, ignore_case=False) for heading in sheet.top]
-    outside = headings[:first] + headings[last + 1 :]
-    if lost := _listing(_numbered_between(headings[first], headings[last], outside)):
-        raise KappaError(  # as where pandas' pivot has sorted R10 before R2
-            f"it would leave out {lost}, numbered between its ends but standing outside them; "
-            "list the names, or for whole columns give a range of positions; "
-            f"the columns are {_menu(sheet.top)}"
-        )
-    return headings[first : last + 1]
+def _refuse_losses(
+    entries: list[str], patterns: list[str], top: list[str], options: _Options
+) -> None:
+    """Refuse a range if a column is numbered between its ends, and yet nothing chooses it.
+
+    pandas' pivot sorts names as text, so R1:R12 would be only R1, R10, R11 and R12.
+    """
+    chosen = set(map(_name, _chosen_for_all(options)))
+    others = [
+        heading
+        for number, heading in enumerate(top, 1)
+        if chosen.isdisjoint([_name(heading), str(number)])
+    ]
+    for entry in filterfalse(_TWO_NUMBERS.fullmatch, entries):
+        if not chosen.isdisjoint(map(_name, _substituted(patterns, [entry]))):
+            continue  # it is a heading
+        for cut, pattern in product(_cuts(entry), patterns):
+            first, last = _substituted([pattern], cut)
+            if lost := _listing(_numbered_between(first, last, others)):
+                positions = ", or give a range of positions" if patterns == ["*"] else ""
+                raise KappaError(
+                    f"{_quoted(entry)} would leave out {lost}, numbered between its ends but "
+                    f"standing outside them; list the names{positions}; "
+                    f"the columns are {_menu(top)}"
+                )
 
 
 def _between(entry: str, patterns: list[str], sheet: _Sheet) -> list[str]:
@@ -4945,9 +4956,15 @@ def _between(entry: str, patterns: list[str], sheet: _Sheet) -> list[str]:
     of_a_variable = set(map(_name, _substituted(patterns, filter(all_have, sheet.top))))
     found: dict[str, str] = {}  # by the name as it is compared
     for pattern in patterns:
+        ends = _substituted([pattern], (known or _cuts(entry))[0])
+        if any(map(str.isdecimal, ends)):
+            raise KappaError("one end is a number; give two names or two numbers")
+        first, last = (_column_index(end, sheet, sheet.width, all_by_name=True) for end in ends)
+        if last < first:
+            raise KappaError(_BACKWARDS)
         fitting = re.escape(_tidy(pattern, ignore_case=False)).replace(r"\*", "(.*)")
-        for heading in _span(_substituted([pattern], (known or _cuts(entry))[0]), sheet):
-            match = re.fullmatch(fitting, heading, re.I | re.S)
+        for heading in sheet.top[first : last + 1]:
+            match = re.fullmatch(fitting, _tidy(heading, ignore_case=False), re.I | re.S)
             is_anothers = _name(heading) in of_a_variable and not all_have(heading)
             if match and not (pattern == "*" and is_anothers):
                 found.setdefault(_name(match[1]), match[1])
@@ -5003,7 +5020,10 @@ def _with_ranges_listed(options: _Options, survey: _Survey) -> _Options:
         variables += _expanded(entry, patterns, sheet, survey, of_raters=False)
     if twice := [name for name, times in Counter(variables).items() if times > 1]:
         raise KappaError(f"--each names {_listing(twice)} twice; give each name once")
-    return _with_numbers(options._replace(choices=choices, variables=variables or [None]))
+    options = options._replace(choices=choices, variables=variables or [None])
+    _refuse_losses(raters, ["*"], sheet.top, options)
+    _refuse_losses(entries, patterns, sheet.top, options)
+    return _with_numbers(options)
 
 
 # --- A file that is being read ---

@@ -166,6 +166,12 @@ class WithoutTheFlag(FileCase):
             advice = self.advice(lines((name, "b", "n"), *CELLS), columns=[name, "b"])
             self.assertEqual(advice, ["--columns 1,2 --counts 3 --header"])
 
+    def test_and_that_advice_works_under_a_padded_title(self):
+        content = lines(("Table 2", "Results", ""), ("Dr A", "Dr B", "n"), *CELLS)
+        (advice,) = self.advice(content, columns="Dr A,Dr B")
+        _, out, _ = run(self.file(content), *advice.split(), "--json")
+        self.assertEqual(json.loads(out)["matrix"], MATRIX)
+
     def test_three_raters(self):
         content = lines((*"abc", "frequency"), *((*three, 4) for three in product("yn", repeat=3)))
         self.assert_notices(

@@ -330,7 +330,19 @@ class SortedAsText(Ranges):
         path = self.study(["id", "rater", *names])
         self.assert_error(path, *LONG, "--each", "Q1:Q10", cause="leave out 'Q2'")
         path = self.study(["id", *(f"{name}_{who}" for name in names for who in ("ann", "bob"))])
-        self.assert_error(path, *PAIRED, "--each", "Q1:Q10", cause="leave out 'Q2_ann'")
+        self.assert_error(path, *PAIRED, "--each", "Q1:Q10", cause="'Q2_ann'.* the names; the col")
+
+    def test_but_not_where_the_command_chooses_them_too(self):
+        path = self.study(["id", "rater", "R1", "R10", "R11", "R2", "R3"])
+        self.assert_same(path, "--raters", "R1:R10,R2:R3", listed="R1,R10,R2,R3")
+        self.assert_same(path, "--raters", "R1:R10,6,r3", listed="R1,R10,R2,R3")
+        self.assert_same(path, *LONG, "--each", "R1:R10,R2:R3", listed="R1,R10,R2,R3")
+        self.assert_error(path, "--raters", "R1:R10,R2", cause="leave out 'R3',")
+
+    def test_nor_where_the_entry_is_a_heading_or_counts_up(self):
+        content = as_csv([["id", "T1:T3", "x", "y", "T2", "03"], *body("iABxyz")])
+        self.assertEqual(self.read(content, raters="T1:T3,x").raters, ["T1:T3", "x"])
+        self.assertEqual(self.read(content, raters="2:4").raters, ["T1:T3", "x", "y"])
 
     def test_before_the_range_too_and_where_the_numbers_fall(self):
         path = self.study(["id", "r2", "R3", "R1"])
