@@ -3341,8 +3341,10 @@ def _stray_rows(rows: list[_Entry], header: _Entry | None) -> Iterator[_Entry]:
     rows_like = Counter(looks)
     rows_with = Counter(label for row in rows for label in set(row.ratings))
     rare = {label for label, times in rows_with.items() if times == 1}
+    texts = {*rows_with, *(row.first_cell for row in rows)}
+    may_sum_up = any(_SUMMARY.fullmatch(text.lower()) for text in texts)  # seldom, so ask once
     for row, look in zip(rows, looks):
-        signs = _summary_signs([row.first_cell, *row.ratings])
+        signs = _summary_signs([row.first_cell, *row.ratings]) if may_sum_up else 0
         if header and row.ratings == header.ratings:
             whole = row.first_cell.removeprefix("\ufeff") == header.first_cell
             signs += 2 if whole and _count_non_numbers(row.ratings) else 1  # 0,1 may be an item
@@ -3894,13 +3896,17 @@ class _Columns(NamedTuple):
         """Return a row's identifier as one text."""
         return ", ".join([cells[index].strip() for index in self.identifier])
 
-    def entry(self, line: int, cells: list[str]) -> _Entry:
-        """Return a row's cells in these columns. Those that it lacks are blank."""
-        cells = _padded(cells, self.last + 1)
-        ratings = tuple([cells[index].strip() for index in self.ratings])
-        first_cell = "" if 0 in self.ratings else cells[0].strip()
-        times = cells[self.times[0]].strip() if self.times else ""
-        return _Entry(line, self.identifier_in(cells), ratings, first_cell, times)
+    def entries(self, rows: Iterable[_Row]) -> list[_Entry]:
+        """Return each row's cells in these columns. Those that it lacks are blank."""
+        entries, width, has_first = [], self.last + 1, 0 not in self.ratings
+        for line, cells in rows:
+            cells = _padded(cells, width)
+            ratings = tuple([cells[index].strip() for index in self.ratings])
+            first_cell = cells[0].strip() if has_first else ""
+            identifier = self.identifier_in(cells) if self.identifier else ""
+            times = cells[self.times[0]].strip() if self.times else ""
+            entries.append(_Entry(line, identifier, ratings, first_cell, times))
+        return entries
 
 
 class _Layout(NamedTuple):
@@ -4474,12 +4480,11 @@ def _numbers_the_raters(table: list[_Row], columns: _Columns) -> bool:
     >>> [_numbers_the_raters([(1, [top, *"012"]), below], columns) for top in ["word", "P1"]]
     [True, False]
     """
-    in_order = columns._replace(ratings=sorted(columns.ratings))
-    numbers: list[Any] = list(map(_number, in_order.entry(*table[0]).ratings))
+    top, *below = columns._replace(ratings=sorted(columns.ratings)).entries(table)
+    numbers: list[Any] = list(map(_number, top.ratings))
     if len(numbers) < 3 or None in numbers or any(b - a != 1 for a, b in zip(numbers, numbers[1:])):
         return False
-    top, *below = [columns.entry(*row).identifier for row in table]
-    return not _starts_the_series(top, below)
+    return not _starts_the_series(top.identifier, [row.identifier for row in below])
 
 
 def _header_verdict(entries: list[_Entry], ignore_case: bool) -> str:
@@ -4516,7 +4521,7 @@ def _has_only_a_label(row: _Row, columns: _Columns, options: _Options) -> bool:
     >>> _has_only_a_label(row, _Columns([], [0, 1]), _Options(shape="columns"))
     False
     """
-    entry = columns.entry(*row)
+    (entry,) = columns.entries([row])
     *rater, label = entry.ratings
     return not (options.side_by_side or entry.identifier.strip(", ") or any(rater)) and bool(label)
 
@@ -4559,7 +4564,7 @@ def _find_header(
     found = "stated" if options.header else "header"
     if _has_only_a_label(table[0], columns, options):
         return table[0], found
-    entries = [columns.entry(*row) for row in table]
+    entries = columns.entries(table)
     if above and (header := _header_above(above[-1], entries, width, columns, options)):
         return header, found
     full = (all(entry.ratings) and (entry.times or not columns.times) for entry in entries)
@@ -4720,7 +4725,7 @@ def _namesakes(table: list[_Row], verdict: str, options: _Options) -> dict[str, 
         return {}
     by_name = _Columns([0], [column - 1 for column in named.values()])
     if verdict == "none":
-        verdict = _header_verdict([by_name.entry(*row) for row in table], options.ignore_case)
+        verdict = _header_verdict(by_name.entries(table), options.ignore_case)
     return {} if verdict == "none" else named
 
 
@@ -4816,7 +4821,7 @@ def _lay_out(survey: _Survey, options: _Options) -> tuple[_Layout, _Head]:
     top_line, top_cells = top = header or table[0]
     first_line = top_line + 1 if header else top_line
     items = [(line, cells) for line, cells in table if line >= first_line]
-    entries = [columns.entry(*row) for row in items]
+    entries = columns.entries(items)
     labels = {label for entry in entries for label in entry.ratings if label}
     fillable = _fillable_width(survey, header, top_cells, columns, options)
     layout = _Layout(survey.delimiter, first_line, survey.usual, fillable, columns, labels)
@@ -4828,7 +4833,7 @@ def _lay_out(survey: _Survey, options: _Options) -> tuple[_Layout, _Head]:
     if not header:
         return layout, head
     second_header = len(entries) > 2 and _header_verdict(entries, options.ignore_case) == "header"
-    return layout, head._replace(header=columns.entry(*header), second_header=second_header)
+    return layout, head._replace(header=columns.entries([header])[0], second_header=second_header)
 
 
 # --- Ranges: FIRST:LAST is a short way to write a list ---
@@ -5114,7 +5119,7 @@ class _Source:
     def notices(self) -> Iterator[str]:
         """Yield what the checks say of the sample, and of the rows that brought a new spelling."""
         head, options, columns = self.head, self.options, self.layout.columns
-        novel = [columns.entry(*row) for row in self.novel_rows]
+        novel = columns.entries(self.novel_rows)
         # Under --counts a row is no item, which the checks on rows and shapes take it for.
         rated = [] if options.counts else _rated_rows(head.entries + novel, options.is_missing)
         yield from _delimiter_notice(self.layout.delimiter, head.rival)

@@ -25,10 +25,10 @@ A ratio under 1 means that the other tool is faster.
     --long, 1M by 1,000 raters       7.0   271  0.05
     --long, 30,000 by 600 raters     0.30   32  0.10
     the same, --disagreements        0.46   45  0.06
-    250 variables, 1,000 items       2.9    42  0.01            0.78
-    250 variables, 200 items         0.77   32  0.03
-    2,500 variables, 200 items       4.6    59  0.01
-    5 variables, 1M items            5.8    30  0.07
+    250 variables, 1,000 items       2.2    42  0.02            0.96
+    250 variables, 200 items         0.66   32  0.04
+    2,500 variables, 200 items       3.9    59  0.01
+    5 variables, 1M items            5.4    30  0.08
     --against, 200 raters            0.36   34  0.08
     --against, 2,000 raters          2.3    98  0.04
     4,000 measured items             0.46   35  0.07

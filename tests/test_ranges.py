@@ -343,6 +343,8 @@ class SortedAsText(Ranges):
         content = as_csv([["id", "T1:T3", "x", "y", "T2", "03"], *body("iABxyz")])
         self.assertEqual(self.read(content, raters="T1:T3,x").raters, ["T1:T3", "x"])
         self.assertEqual(self.read(content, raters="2:4").raters, ["T1:T3", "x", "y"])
+        result = self.read(content, raters="2:4,T2")  # here a name shows the header
+        self.assertEqual(result.raters, ["T1:T3", "x", "y", "T2"])
 
     def test_before_the_range_too_and_where_the_numbers_fall(self):
         path = self.study(["id", "r2", "R3", "R1"])
