@@ -155,6 +155,10 @@ class StrayRows(FileCase):
         content = "id,note,a,b\n" + rows("{i},,{a},{b}\n", GRADES) + "Total,,3,2\n"
         self.assert_notices(self.read(content, columns="a,b"), "line 26 \\('Total'")
 
+    def test_a_total_may_stand_among_the_ratings(self):
+        content = rows("{a},{b}\n").replace("no", "12") + "Total,12\n"
+        self.assert_notices(self.read(content), "read line 13 .*if that is a total")
+
     def test_a_row_of_units(self):
         content = HEADER + ",points,points\n" + rows(pairs=GRADES)
         self.assertRegex(self.read(content, header=True).notices[0], "line 2 ")
