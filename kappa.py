@@ -3269,7 +3269,7 @@ def _headings_notice(files_calling_it: Mapping[str, list[str]]) -> Iterator[str]
 
     Where it is chosen by number, an extra column in one file pairs unlike variables.
     """
-    if len({_tidy(heading, ignore_case=True) for heading in files_calling_it}) > 1:
+    if len(set(map(_name, files_calling_it))) > 1:
         shown = [
             f"{_quoted(heading)} in {_first_few(files)}"
             for heading, files in files_calling_it.items()
@@ -4472,16 +4472,16 @@ def _header_signs(entries: list[_Entry], ignore_case: bool) -> _HeaderSigns:
     return _HeaderSigns(own_labels, odd_identifier, odd_words)
 
 
-def _numbers_the_raters(table: list[_Row], columns: _Columns) -> bool:
+def _numbers_the_raters(entries: list[_Entry], columns: Sequence[int]) -> bool:
     """Whether the top row may head its raters by number: from left to right, three ratings or more
     count up by one, and its identifier starts no series. Few items count up so.
 
-    >>> below, columns = (2, ["P2", "3", "3", "1"]), _Columns([0], [1, 2, 3])
-    >>> [_numbers_the_raters([(1, [top, *"012"]), below], columns) for top in ["word", "P1"]]
+    >>> tops = [_Entry(1, identifier, ("0", "1", "2")) for identifier in ["word", "P1"]]
+    >>> [_numbers_the_raters([top, _Entry(2, "P2", ("3", "3", "1"))], [1, 2, 3]) for top in tops]
     [True, False]
     """
-    top, *below = columns._replace(ratings=sorted(columns.ratings)).entries(table)
-    numbers: list[Any] = list(map(_number, top.ratings))
+    top, *below = entries
+    numbers: list[Any] = [_number(rating) for _, rating in sorted(zip(columns, top.ratings))]
     if len(numbers) < 3 or None in numbers or any(b - a != 1 for a, b in zip(numbers, numbers[1:])):
         return False
     return not _starts_the_series(top.identifier, [row.identifier for row in below])
@@ -4574,7 +4574,7 @@ def _find_header(
         top, verdict = 0, _header_verdict(entries, options.ignore_case)
     if options.header or verdict == "header":
         return table[top], found
-    return None, "doubtful" if _numbers_the_raters(table, columns) else verdict
+    return None, "doubtful" if _numbers_the_raters(entries, columns.ratings) else verdict
 
 
 # --- Layout: the table and its columns ---
@@ -4854,11 +4854,15 @@ def _cuts(entry: str) -> list[tuple[str, str]]:
     ]
 
 
+def _is_among(entry: str, patterns: list[str], names: Collection[str]) -> bool:
+    """Whether an entry, just as it is typed, chooses a column that has one of some names."""
+    return any(_name(column) in names for column in _substituted(patterns, [entry]))
+
+
 def _ends(entries: list[str], patterns: list[str], survey: _Survey) -> Iterator[str]:
     """Yield the columns at which entries may end, unless a cell has the entry's very name."""
     for entry in entries:
-        as_typed = map(_name, _substituted(patterns, [entry]))
-        if not any(map(survey.rows_with.get, as_typed)):
+        if not _is_among(entry, patterns, survey.rows_with):
             yield from _substituted(patterns, chain(*_cuts(entry)))
 
 
@@ -4931,7 +4935,7 @@ def _refuse_losses(
         if chosen.isdisjoint([_name(heading), str(number)])
     ]
     for entry in filterfalse(_TWO_NUMBERS.fullmatch, entries):
-        if not chosen.isdisjoint(map(_name, _substituted(patterns, [entry]))):
+        if _is_among(entry, patterns, chosen):
             continue  # it is a heading
         for cut, pattern in product(_cuts(entry), patterns):
             first, last = _substituted([pattern], cut)
@@ -4955,13 +4959,14 @@ def _between(entry: str, patterns: list[str], sheet: _Sheet) -> list[str]:
         """Whether every pattern has a column for each of some names."""
         return all(_name(column) in sheet.positions for column in _substituted(patterns, names))
 
-    known = [cut for cut in _cuts(entry) if all_have(*cut)]
+    cuts = _cuts(entry)
+    known = [cut for cut in cuts if all_have(*cut)]
     if len(known) > 1:
         raise KappaError("more than one of its colons could part its ends; list its columns")
     of_a_variable = set(map(_name, _substituted(patterns, filter(all_have, sheet.top))))
     found: dict[str, str] = {}  # by the name as it is compared
     for pattern in patterns:
-        ends = _substituted([pattern], (known or _cuts(entry))[0])
+        ends = _substituted([pattern], (known or cuts)[0])
         if any(map(str.isdecimal, ends)):
             raise KappaError("one end is a number; give two names or two numbers")
         first, last = (_column_index(end, sheet, sheet.width, all_by_name=True) for end in ends)
@@ -4987,8 +4992,7 @@ def _expanded(
 
     Names follow the header, and numbers count up. A column that has the entry's very name wins.
     """
-    as_typed = map(_name, _substituted(patterns, [entry]))
-    if not _cuts(entry) or any(map(sheet.positions.get, as_typed)):
+    if not _cuts(entry) or _is_among(entry, patterns, sheet.positions):
         return [entry]
     try:
         if numbers := _TWO_NUMBERS.fullmatch(entry):
