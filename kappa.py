@@ -782,11 +782,14 @@ def _arrange(
     uses = _uses_by_rater(scored, order)
     active = [rater for rater in raters if rater in uses]
     study = _Study(active, order, scored, [], labels_given, from_file)
+    on_labels = list(_label_notices(study, uses, weighting))
+    if not on_labels and weighting is _UNWEIGHTED and not study.meant:
+        on_labels += _lone_label_notice(uses, from_file)  # last, since the others know a cause
     notices = [
         *notices,
         *_unlisted_notice(unlisted, counts, scored, len(raters)),
         *_absent_rater_notices(raters, uses, scored),
-        *_label_notices(study, uses, weighting),
+        *on_labels,
         *_counts_per_item_notice(counts, found),
     ]
     return study._replace(notices=notices)
@@ -2501,6 +2504,10 @@ _FEW_VALUES = 4  # the fewest beside which another may be wild
 _SHORT_SCALE = frozenset(range(6))  # beside which any nines are a code
 _CODE_REACH = 9  # times the largest grade, so that 99 is a code beside 10, and 999 beside 100
 _RATINGS_PER_SLIP = 10  # the fewest, for words among numbers to be slips
+_HABIT = 5  # uses of a label, from which it is telling that no other rater has it
+_LONGEST_CODE = 60  # characters that someone may have typed, and that a message shows whole
+_MOST_CODES = 1_000  # labels among which slips are looked for
+_LETTERS = re.compile(r"[^\W\d_]+")
 _COLUMN_ADVICE = "check that each column holds one rater's labels"
 _USUAL_SEPARATORS = r"[;,|/&#\r\n]|\+(?!\d)"  # of labels in a cell; 3+4 is one grade
 # With the commas and semicolon of Chinese and Japanese keyboards. 10% is a percentage.
@@ -2936,6 +2943,70 @@ def _numbering_notice(uses: _Uses) -> Iterator[str]:
         if once_each and all(map(str.isdecimal, texts)) and _counts_up(texts):
             yield f"{_quoted(rater)} only counts up, as identifiers do; {_COLUMN_ADVICE}"
             return
+
+
+def _slip_keys(label: str) -> set[str]:
+    """Return a label's letters and digits: whole, and with each letter of a word left out in turn.
+
+    It believes that only words get mistyped: three letters or more, with no capital after the
+    first. So the III of Grade III stays whole, as does the c of type c.
+
+    >>> sorted(_slip_keys("Pain II")), _slip_keys("I-PER")
+    (['ainii', 'paiii', 'painii', 'panii', 'pinii'], {'iper'})
+    """
+    spellings = [label]
+    for word in _LETTERS.finditer(label):
+        rest = word[0][1:]
+        if len(word[0]) >= 3 and rest == rest.lower():
+            spellings += [label[:place] + label[place + 1 :] for place in range(*word.span())]
+    return {"".join(filter(str.isalnum, spelling)).lower() for spelling in spellings}
+
+
+def _slips(labels: Collection[_Label]) -> set[str]:
+    """Return the labels that are one slip from another, which is to say that they share a key.
+
+    A label without a letter has no spelling to get wrong: -1 is no slip for 1, nor + for -.
+
+    >>> sorted(_slips(["include", "inculde", "exclude", "stage 2", "stage 3", "1", "-1"]))
+    ['include', 'inculde']
+    """
+    if len(labels) > _MOST_CODES:
+        return set()
+    labels_with = defaultdict(list)
+    for label in labels:
+        if isinstance(label, str) and len(label) <= _LONGEST_CODE and _LETTERS.search(label):
+            for key in _slip_keys(label):
+                labels_with[key].append(label)
+    return {label for alike in labels_with.values() if len(alike) > 1 for label in alike}
+
+
+def _lone_label_notice(uses: _Uses, from_file: bool) -> Iterator[str]:
+    """Name the labels that only one rater uses, if that is a habit or they are one slip from
+    another label. The commonest come first, since they move kappa most.
+
+    Either sign alone would blame clean studies: a rare label often has one rater, and two that
+    everyone uses may be as close as telic and atelic.
+
+    >>> uses = [{"Ann": {"yes": 9}, "Bob": {"yes": 8, label: 1}} for label in ["yse", "maybe"]]
+    >>> [any(_lone_label_notice(each, from_file=True)) for each in uses]
+    [True, False]
+    """
+    raters_with = Counter(chain.from_iterable(uses.values()))
+    slips = _slips(raters_with)
+    lone: Counter[tuple[_Label, str]] = Counter()
+    for rater, own in uses.items():
+        for label, times in own.items():
+            if raters_with[label] == 1 and (times >= _HABIT or label in slips):
+                lone[label, rater] = times
+    if lone:
+        shown = [
+            f"{_quoted(label)} ({_plural(times, 'time')}, by {_quoted(rater)})"
+            for (label, rater), times in lone.most_common()
+        ]
+        yield (
+            f"in the scored items, only one rater uses {_first_few(shown, 4)}; "
+            f"if that is another label's spelling, correct it, and {_no_rating_advice(from_file)}"
+        )
 
 
 # --- Studies in another layout ---
@@ -4381,8 +4452,7 @@ def _is_of_the_family(top: _Entry, below: list[str]) -> bool:
     >>> _is_of_the_family(_Entry(1, "V1", ("V2", "V3")), ["P2"])
     False
     """
-    letters = re.compile(r"[^\W\d_]+")
-    first, *others = (letters.sub("a", text) for text in [top.identifier, *below[:1]])
+    first, *others = (_LETTERS.sub("a", text) for text in [top.identifier, *below[:1]])
     numbers_columns = _pattern(top.identifier) in map(_pattern, top.ratings)
     return _starts_the_series(first, others) and not numbers_columns
 

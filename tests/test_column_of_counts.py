@@ -72,12 +72,14 @@ class Counting(FileCase):
 
     def test_a_number_above_the_counts_may_be_a_header(self):
         content = lines(("Ann", "Bob", 2020), *CELLS)
-        self.assert_notices(self.read(content, **BY_NUMBER), "line 1 .*may be a header; --header")
-        for header, items in [(True, 50), (False, 2070)]:
+        doubt, lone = "line 1 .*may be a header; --header", "only one rater uses 'Ann'"
+        self.assert_notices(self.read(content, **BY_NUMBER), doubt, lone)
+        for header, items, notices in [(True, 50, []), (False, 2070, [lone])]:
             result = self.read(content, **BY_NUMBER, header=header)
-            self.assertEqual((result.n, result.notices), (items, []))
+            self.assertEqual(result.n, items)
+            self.assert_notices(result, *notices)
         three_rows = lines(("Ann", "Bob", 2020), *CELLS[1:])
-        self.assert_notices(self.read(three_rows, **BY_NUMBER), "may be a header")
+        self.assert_notices(self.read(three_rows, **BY_NUMBER), doubt, lone)
         for first in (("odd", "odd", 2), ("odd", "yes", 2)):
             self.assert_notices(self.read(lines(first, *CELLS), **BY_NUMBER))
 

@@ -132,13 +132,15 @@ class Totals(FileCase):
 
     def test_several_names_share_a_line(self):
         sums = [("no", "Subtotal", 25), ("yes", "Subtotal", 25), ("Total", "Total", 50)]
-        self.assert_notices(self.read(lines(*CELLS, *sums), **BY_NUMBER), "'Subtotal', 'Total' ")
+        result = self.read(lines(*CELLS, *sums), **BY_NUMBER)
+        self.assert_notices(result, "'Subtotal', 'Total' ", "only one rater uses 'Subtotal'")
 
     def test_three_raters(self):
         cells = [(*three, 2 ** three.count("T")) for three in product("ynT", repeat=3)]
         self.assert_notices(self.read(lines(*cells), raters="1,2,3", counts=4), adds_up("T"))
         cells = [(a, b, c, n) for a, b, n in CELLS for c in ("no", "yes", "Total")]
-        self.assert_notices(self.read(lines(*cells), raters="1,2,3", counts=4), named("Total"))
+        result = self.read(lines(*cells), raters="1,2,3", counts=4)
+        self.assert_notices(result, named("Total"), "only one rater uses 'Total'")
 
     def test_of_three_raters_the_first_two_are_judged(self):
         cells = [(a, b, c, n) for a, b, n in with_totals(CELLS, "T") for c in ("no", "yes")]
