@@ -835,7 +835,8 @@ _MAX_GATHERED_RATINGS = 5_000_000  # where they must be held, to be matched by i
 _COUNT_DIGITS = 15
 _MAX_COUNT = 10**_COUNT_DIGITS  # in one row of a column of counts
 _MAX_ICC_ITEMS = 10**12  # past which floating point blurs its intervals
-_MAX_HELD_BYTES = 4_000_000  # of files whose rows --each holds, in up to 32 times that memory
+_MAX_HELD_BYTES = 16_000_000  # of the files whose rows --each holds, all together
+_MAX_HELD_CELLS = 12_000_000  # of those rows; on the worst file, a run then takes about 160 MB
 _MAX_PARTS = 10_000  # variables times groups times raters beside a reference
 _MAX_GRID_LABELS = 1_000  # where every pair of labels takes time or room
 _MAX_REPORTED_LABELS = 12  # where the report shows the matrix
@@ -3853,6 +3854,8 @@ _SAMPLE_LINES = 1_000
 _SAMPLE_CHARACTERS = 1_000_000
 _BLOCK_CHARACTERS = 65_536
 _SHORTCUT_ENDINGS = 20_000
+_MANY_VARIABLES = 10  # from which it pays to hold a file's rows
+_CELLS_PER_OBJECT = 20  # that a held row, or a text that is new, counts for besides
 _CSV_LIMIT_LOCK = threading.Lock()  # csv's limit on a cell is one for the whole process
 
 _ENCODINGS = ("utf-8", "cp1252", "utf-16", "mac-roman")  # to suggest, as codecs names them
@@ -3927,16 +3930,30 @@ class _Sample(NamedTuple):
 
 
 class _Survey(NamedTuple):
-    """What is true of a file, whichever of its columns are chosen. All variables share it."""
+    """What is true of a file, whichever variable is read. All of them share it.
+
+    It caches its `sheets`, which are thus the one thing in it that changes.
+    """
 
     delimiter: str
     rival: str | None  # another delimiter, which may be the right one
     rows: list[_Row]  # the sample's
     usual: int  # cells in the usual row, which may be padded or short
     width: int  # how many of those are the table's
-    rows_with: Mapping[str, list[int]]  # which of the rows hold each name
     sheets: dict[int, _Sheet]  # those that have been asked for
-    held: list[_Cut] | None = None  # all of a small file's rows, if several variables need them
+    rows_with: Mapping[str, list[int]] = {}  # which of the rows hold each name, once `indexed`
+    held: list[_Cut] | None = None  # all of a small file's rows, if many variables need them
+
+    def indexed(self, columns: Iterable[str]) -> _Survey:
+        """Return the survey, knowing which rows hold the names of some columns.
+
+        To index every cell would take more memory than the sample does.
+        """
+        names, rows_with = set(map(_name, columns)), defaultdict(list)
+        for index, (_, cells) in enumerate(self.rows):
+            for name in names.intersection(map(_name, set(cells))):
+                rows_with[name].append(index)
+        return self._replace(rows_with=rows_with)
 
     def sheet(self, start: int) -> _Sheet:
         """Return the sample from one of its rows on."""
@@ -4679,11 +4696,7 @@ def _survey(seen: list[_Block], blocks: Iterator[_Block], options: _Options) -> 
     usual, filled = len(alike[0]), max(map(_extent, alike))
     width = max(filled, min(usual, _plain_width(options.shape)))
     rival = _rival(sample, samples, options.side_by_side)
-    rows_with: dict[str, list[int]] = {}
-    for index, (_, cells) in enumerate(sample.rows):
-        for name in set(map(_name, set(cells))):
-            rows_with.setdefault(name, []).append(index)
-    return _Survey(sample.delimiter, rival, sample.rows, usual, width, rows_with, sheets={})
+    return _Survey(sample.delimiter, rival, sample.rows, usual, width, sheets={})
 
 
 def _chosen_names(chosen: list[str], header: bool | None) -> set[str]:
@@ -4734,7 +4747,7 @@ def _table_start(survey: _Survey, names: set[str], header: bool | None) -> int:
     r"""Return how many rows stand above the table. It starts at the first row with most of the
     column `names` that the user gave, or else at the first that is no title.
 
-    >>> survey = _survey([], iter([(1, "Pilot,\nby,Ann\na,b\n")]), _Options())
+    >>> survey = _survey([], iter([(1, "Pilot,\nby,Ann\na,b\n")]), _Options()).indexed(["a", "b"])
     >>> _table_start(survey, set(), None), _table_start(survey, {"a", "b"}, None)
     (1, 2)
     """
@@ -4944,6 +4957,7 @@ def _header_for_ranges(ends: list[str], survey: _Survey, options: _Options) -> _
     rater is no study. If no name shows the header, one that stands in another row is refused.
     """
     chosen = _chosen_for_all(options)
+    survey = survey.indexed(chosen + ends)
     numeric = dict.fromkeys(filter(_TWO_NUMBERS.fullmatch, chosen))
     others = [column for column in chosen if column not in numeric]
     names = _chosen_names(others + ends, options.header)
@@ -5089,6 +5103,7 @@ def _with_ranges_listed(options: _Options, survey: _Survey) -> _Options:
     raters = [choice for choice in typed if options.shape == "raters" and choice not in patterns]
     if not any(map(_cuts, raters + entries)):
         return options
+    survey = survey.indexed(_chosen_for_all(options))
     ends = [*_ends(raters, ["*"], survey), *_ends(entries, patterns, survey)]
     sheet = _header_for_ranges(ends, survey, options)
 
@@ -5128,6 +5143,7 @@ class _Source:
             survey = _survey(sampled, blocks, options)
             if options.shape == "raters":
                 options = _with_ranges_listed(options, survey)
+            survey = survey.indexed(_for_variable(options, variable).chosen)
         self.options = _for_variable(options, variable)
         self.layout, self.head = _lay_out(survey, self.options)
         self.blocks: Iterator[_Block] = chain(sampled, blocks)
@@ -5214,11 +5230,34 @@ def _is_pipe(path: _Path) -> bool:
     return os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
 
 
+def _with_rows_held(surveys: dict[_Path, _Survey], encoding: str | None) -> dict[_Path, _Survey]:
+    """Return the surveys, with all the rows of as many files as there is room for.
+
+    Equal cells share one text, so a cell takes only 8 bytes. A row or a new text takes about 20
+    times that, which is why measurements fill the room sooner than codes do.
+    """
+    surveys, room = dict(surveys), _MAX_HELD_CELLS
+    for path, survey in surveys.items():
+        # A fault is met again when the file is read, after those that come before it.
+        with suppress(KappaError), _reading(path, encoding) as blocks:
+            held: list[_Cut] = []
+            texts: dict[str, str] = {}
+            for line, cells, spans_lines in _cut(blocks, survey.delimiter):
+                known = len(texts)
+                held.append((line, list(map(texts.setdefault, cells, cells)), spans_lines))
+                room -= len(cells) + _CELLS_PER_OBJECT * (1 + len(texts) - known)
+                if room < 0:
+                    return surveys
+            surveys[path] = survey._replace(held=held)
+    return surveys
+
+
 def _surveys(options: _Options) -> tuple[_Options, dict[_Path, _Survey]]:
     """Survey each file that --each may read several times, so that its variables share the work.
 
-    Small files are cut into cells here too. Larger ones are cut for each variable, in flat memory.
-    Also return the options with their ranges listed, by the first file's header.
+    For many variables, small files are cut into cells here too. Otherwise they are cut for each
+    variable, in flat memory. Also return the options with their ranges listed, by the first file's
+    header.
     """
     surveys: dict[Any, _Survey] = {}
     can_repeat = any(options.variables) and not any(map(_is_pipe, options.paths))
@@ -5227,16 +5266,13 @@ def _surveys(options: _Options) -> tuple[_Options, dict[_Path, _Survey]]:
         with suppress(_NothingToScoreError), _reading(path, options.encoding) as blocks:
             if _is_pipe(path):
                 raise KappaError("--each must read it once for each name; save it to a file first")
-            surveys[path] = _survey([], blocks, options)
-            if len(surveys) == 1:
-                options = _with_ranges_listed(options, surveys[path])
-    if len(options.variables) > 1 and sum(map(os.path.getsize, surveys)) <= _MAX_HELD_BYTES:
-        for path, survey in surveys.items():
-            # A fault is met again when the file is read, after those that come before it.
-            with suppress(KappaError), _reading(path, options.encoding) as blocks:
-                rows = _cut(blocks, survey.delimiter)
-                held = [(line, list(_shared(cells)), spans) for line, cells, spans in rows]
-                surveys[path] = survey._replace(held=held)
+            survey = _survey([], blocks, options)
+            if not surveys:
+                options = _with_ranges_listed(options, survey)
+            surveys[path] = survey.indexed(_chosen_for_all(options))
+    are_many = len(options.variables) >= _MANY_VARIABLES
+    if are_many and sum(map(os.path.getsize, surveys)) <= _MAX_HELD_BYTES:
+        surveys = _with_rows_held(surveys, options.encoding)
     return options, surveys
 
 

@@ -9,9 +9,9 @@ from tests.support import FileCase, lines, run
 ODD_LINES = [
     "",
     "P99",
-    "Total,12,9,9,9,9,9",
-    '"P\n98",1,1,1,1,1,1',
-    "P97,1,1,1,1,1,1,1,1",
+    "Total,12" + ",9" * 19,
+    '"P\n98"' + ",1" * 20,
+    "P97" + ",1" * 22,
     'P96,"1',
 ]
 
@@ -44,14 +44,49 @@ class Codebooks(FileCase):
         return counts
 
     def test_small_files_are_cut_as_often_for_any_number_of_variables(self):
-        self.assertEqual(self.calls("_cut", 2), self.calls("_cut", 9))
+        self.assertEqual(self.calls("_cut", 10), self.calls("_cut", 19))
 
-    def test_the_limit_is_on_all_the_files_together(self):
-        *_, (ann, *_) = self.shapes(2)
-        with mock.patch.object(kappa, "_MAX_HELD_BYTES", 10**6):
-            held = self.calls("_cut", 2)[-1]
-        with mock.patch.object(kappa, "_MAX_HELD_BYTES", ann.stat().st_size + 1):
-            self.assertGreater(self.calls("_cut", 2)[-1], held)
+    def test_but_for_each_of_a_few_variables(self):
+        wide, long, joined = self.calls("_cut", 8)
+        self.assertEqual(self.calls("_cut", 9), [wide + 1, long + 1, joined + 2])
+
+    def test_the_limits_are_on_all_the_files_together(self):
+        *_, (ann, *_) = self.shapes(10)
+        held = self.calls("_cut", 10)[-1]
+        # A file has 31 rows of 11 cells, and 44 different texts.
+        cells = 31 * 11 + 20 * (31 + 44)
+        for limit, room, more_cuts in [
+            ("_MAX_HELD_BYTES", ann.stat().st_size * 2, 0),
+            ("_MAX_HELD_BYTES", ann.stat().st_size * 2 - 1, 2 * 10 - 2),
+            ("_MAX_HELD_CELLS", cells * 2, 0),
+            ("_MAX_HELD_CELLS", cells * 2 - 1, 10),  # the first file is still held
+        ]:
+            with self.subTest(limit, room=room), mock.patch.object(kappa, limit, room):
+                self.assertEqual(self.calls("_cut", 10)[-1], held + more_cuts)
+
+    def surveys(self, *arguments):
+        """Return the surveys that a command reads its variables with."""
+        with mock.patch.object(kappa, "_read", wraps=kappa._read) as read:
+            self.assertEqual(run(*arguments)[0], 0)
+        return read.call_args.args[1].values()
+
+    def test_only_the_chosen_names_are_indexed(self):
+        *_, joined = self.shapes(3)
+        for survey in self.surveys(*joined[:-1], "v1:v2"):
+            self.assertEqual(survey.rows_with, {"id": [0], "v1": [0], "v2": [0]})
+
+    def test_equal_cells_are_held_as_one_text(self):
+        wide, *_ = self.shapes(10, lambda text: text.replace(",1", ",yes"))
+        (survey,) = self.surveys(*wide)
+        texts = {id(cell) for _, cells, _ in survey.held for cell in cells if cell == "yes"}
+        self.assertEqual(len(texts), 1)
+
+    def test_stray_quotes_are_noticed_in_held_rows(self):
+        def with_stray_quotes(text):
+            return text.replace("\nP20,", '\n"P20,', 1).replace("\nP22,", '\nP22",', 1)
+
+        for arguments in self.shapes(10, with_stray_quotes):
+            self.assertIn("look for stray quotes", run(*arguments)[2])
 
     def test_a_variable_does_not_go_through_every_heading(self):
         for few, many in zip(self.calls("_name", 10), self.calls("_name", 100)):
@@ -60,7 +95,7 @@ class Codebooks(FileCase):
     def test_results_notices_and_errors_are_the_same_if_rows_are_not_held(self):
         statuses = set()
         for line in ODD_LINES:
-            for arguments in self.shapes(3, lambda text, line=line: f"Pilot\n{text}{line}\n"):
+            for arguments in self.shapes(10, lambda text, line=line: f"Pilot\n{text}{line}\n"):
                 with mock.patch.object(kappa, "_SAMPLE_LINES", 14):
                     held = run(*arguments, "--json")
                     with mock.patch.object(kappa, "_MAX_HELD_BYTES", 0):
