@@ -4221,6 +4221,8 @@ def _reading(path: _Path, encoding: str | None) -> Iterator[Iterator[_Block]]:
         try:
             with _open_text(path, encoding or "utf-8-sig") as file:
                 encoding = encoding and file.encoding  # "locale" only stands for one
+                if path is not None and file.seekable():
+                    file.seek(0)  # on macOS, /dev/stdin opens where it was last left
                 yield _blocks(file)
             return
         except _NothingToScoreError as error:

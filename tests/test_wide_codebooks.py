@@ -1,5 +1,6 @@
 """Many variables share the work on a file, and that changes nothing but the speed."""
 
+import os
 import random
 from unittest import mock
 
@@ -87,6 +88,18 @@ class Codebooks(FileCase):
 
         for arguments in self.shapes(10, with_stray_quotes):
             self.assertIn("look for stray quotes", run(*arguments)[2])
+
+    def test_a_file_that_opens_where_it_was_left_is_read_from_its_start(self):
+        """On macOS, to open /dev/stdin is to duplicate its descriptor."""
+        (path, *flags), *_ = self.shapes(2)
+        expected = run(path, *flags)
+        with open(path, "rb") as shared:
+
+            def duplicate(_, **options):
+                return open(os.dup(shared.fileno()), **options)
+
+            with mock.patch("kappa.open", duplicate, create=True):
+                self.assertEqual(run(path, *flags), expected)
 
     def test_a_variable_does_not_go_through_every_heading(self):
         for few, many in zip(self.calls("_name", 10), self.calls("_name", 100)):
