@@ -3056,10 +3056,7 @@ _IDENTIFIER_NAME = r"(\w+[ _.]|item|study|subject|case|patient|record)?id|item|s
 # In a DataFrame there are also programs' names for it: post-id, postId, and a saved index.
 _NEVER_A_RATER = rf"(?i:{_IDENTIFIER_NAME}|.*[ _.-]id|index)|.*[a-z]I[Dd]|Unnamed: 0"
 _TOTAL = "(grand |sub)?totals?|sum|all"
-_TABLE_NOTICE = (
-    "these numbers are scored as ratings, but look like a table of counts; "
-    "if so, give its rows as one list to agreement_from_table, in Python"
-)
+_LIKE_A_TABLE = "these numbers are scored as ratings, but look like a table of counts"
 
 
 def _is_square_of_counts(rows: Sequence[Sequence[object]]) -> bool:
@@ -3116,7 +3113,7 @@ def _table_notice(frame: Any, raters: int, counts: _Counts) -> Iterator[str]:
             "if so, give it to agreement_from_table (counts) or compute_kappa (either)"
         )
     elif is_square and _is_square_of_counts([ratings for _, ratings in Counter(counts).elements()]):
-        yield _TABLE_NOTICE
+        yield _LIKE_A_TABLE + "; if so, give its rows as one list to agreement_from_table"
 
 
 def _index_notice(sequences: list[Any]) -> Iterator[str]:
@@ -3528,8 +3525,11 @@ def _identifier_is_rater(rows: list[_Entry]) -> bool:
 def _shape_notice(rows: list[_Entry], header: _Entry | None, shape: str) -> Iterator[str]:
     """Say if a file that is read side by side seems to have another shape."""
     named = [row for row in rows if row.identifier] if shape == "columns" else []
-    if _file_holds_a_table(rows, header):
-        yield _TABLE_NOTICE
+    if _file_holds_a_table(rows, header):  # its bare rows would not do, if its sides differ
+        yield _LIKE_A_TABLE + (
+            "; if so, retype it one cell to a row, as in yes,no,5, without its totals, "
+            "and give --columns 1,2 --counts 3"
+        )
     elif _is_one_row_per_rating(named):
         yield (
             "the file seems to have one row per rating, but is scored as one per item; "
@@ -3572,7 +3572,7 @@ def _row_doubt(
 
 _COUNT_NAME = r"count|count\(\*\)|count of .+|freq|frequency|n"  # Excel's pivot says Count of id
 _BESIDE_A_TABLE = ("", "percent")  # what R's row numbers are called, and SAS's shares
-_TYPABLE_NAME = re.compile(r"(?!\d+$|-)[\w.-]+")  # no position or flag, and unquoted in any shell
+_TYPABLE_NAME = re.compile(r"(?!\d+$|-)[\w. -]+")  # no position or flag, and plain in any shell
 
 _Cells = list[str]  # a column's
 
@@ -3719,18 +3719,29 @@ def _columns_of_counts(
             yield _Counted(signs, top, sides if index in raters else raters, index)
 
 
+def _as_argument(names: str) -> str:
+    """Return a list of names as every shell takes it. PowerShell 5.1 reads a bare 2D,3D as 2,3.
+
+    >>> [_as_argument(names) for names in ["a,b2", "a,Dr B", "a,3D"]]
+    ['a,b2', '"a,Dr B"', '"a,3D"']
+    """
+    return f'"{names}"' if re.search(r" |(^|,)[\d.]", names) else names
+
+
 def _flags_for_counts(top: list[str], raters: Sequence[int], count: int) -> str:
     """Return the flags that read a column of counts: by name, if that works, or by position.
 
-    >>> [_flags_for_counts(["a", name, "n"], [0, 1], 2) for name in ["b", "Dr B"]]
-    ['--columns a,b --counts n', '--columns 1,2 --counts 3 --header']
+    >>> [_flags_for_counts(["a", name, "n"], [0, 1], 2) for name in ["Dr B", "B's"]]
+    ['--columns "a,Dr B" --counts n', '--columns 1,2 --counts 3 --header']
     """
     chosen, times = [*raters, count], Counter(map(str.lower, top))
     name_of = {index: name for index, name in enumerate(top) if times[name.lower()] == 1}
     by_name = all(_TYPABLE_NAME.fullmatch(name_of.get(index, "")) for index in chosen)
     *columns, counts = [name_of[index] if by_name else str(index + 1) for index in chosen]
-    flags = ["--raters" if len(raters) > 2 else "--columns", ",".join(columns), "--counts", counts]
-    return " ".join([*flags, "--header"] if top and not by_name else flags)
+    flag, listed = "--raters" if len(raters) > 2 else "--columns", ",".join(columns)
+    if by_name:
+        return f"{flag} {_as_argument(listed)} --counts {_as_argument(counts)}"
+    return f"{flag} {listed} --counts {counts}{' --header' if top else ''}"
 
 
 def _counts_in_file_notice(
@@ -4022,7 +4033,7 @@ class _Raw(NamedTuple):
 
     raters: Sequence[str]
     counts: _Counts
-    first_seen: dict[_Item, int | str]  # a line, or among several files an identifier
+    first_seen: dict[_Item, int | str]  # a line, or the identifier of an item of several rows
     kept: list[_Kept]
     notices: list[str]
     unread: Mapping[str | None, str] = {}  # why a rater's file gave nothing, under --against
@@ -5068,6 +5079,12 @@ def _between(entry: str, patterns: list[str], sheet: _Sheet) -> list[str]:
         raise KappaError("no heading fits the patterns; type them as the header spells them")
     if "" in found:  # as beside a merged cell, where it is seldom meant
         raise KappaError("a column in it has no name; name it, or give a range on each side of it")
+    for name, pattern in product(found.values(), patterns):
+        if _name(column := pattern.replace("*", name)) not in sheet.positions:
+            raise KappaError(
+                f"it takes in {_quoted(name)}, whose column {_quoted(column)} does not exist; if "
+                f"that is no variable, list the variables; the columns are {_menu(sheet.top)}"
+            )
     return list(found.values())
 
 
@@ -5483,7 +5500,7 @@ class _Gathering:
         for item, (line, by_rater) in self.items.items():
             who = tuple(sorted(by_rater, key=place_of))
             ratings, identifier = tuple([by_rater[rater] for rater in who]), ", ".join(item)
-            raw.add((who, ratings), 1, identifier if joined else line)
+            raw.add((who, ratings), 1, identifier)
             if keep and keep(ratings):
                 raw.kept.append(_Kept(line, identifier, who, ratings))
         return raw
@@ -6392,7 +6409,10 @@ def _icc_output(args: Any, parts: list[_Part]) -> Iterable[str]:
 
 
 def _output(args: Any, shape: str, parts: list[_Part]) -> Iterable[str]:
-    """Return the lines that the flags ask for. Named parts make a table, or a list."""
+    """Return the lines that the flags ask for. Named parts make a table, or a list.
+
+    `_most_raters_named` must follow any change in which outputs name the raters.
+    """
     if args.icc:
         return _icc_output(args, [part for part in parts if part.iccs])
     names, records = [], []
@@ -6499,7 +6519,10 @@ def _run(argv: Sequence[str]) -> int:
         )
     parts = _score_parts(options, score, keep=_differ if args.disagreements else None)
     if _write(sys.stdout, _output(args, options.shape, parts)):
-        _say("some characters are escaped, as the output's encoding lacks them; set PYTHONUTF8=1")
+        _say(
+            "some characters are escaped, as the output's encoding lacks them; "
+            "set the environment variable PYTHONUTF8 to 1"
+        )
     failures = [
         *_worst_first(_gate_on_kappa(parts, args.min_kappa)),
         *_worst_first(_gate_on_items(parts, args.min_items)),

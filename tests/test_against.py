@@ -88,14 +88,14 @@ class Table(FileCase):
     def test_a_marker_need_only_come_in_an_item_of_the_reference_alone(self):
         path = self.file(rows("{i},gold,{a}\n{i},m,{b}\n") + "13,gold,skip\n")
         err = run(path, "--long", "1,2,3", "--against", "gold", "--missing", "skip")[2]
-        self.assertEqual(err, "kappa.py: skipped 1 item with a missing rating (first on line 25)\n")
+        self.assertEqual(err, "kappa.py: skipped 1 item with a missing rating (first '13')\n")
 
     def test_a_crowd_is_split_without_a_visit_to_every_item_for_every_rater(self):
         body = [(i, who, "yn"[i % 2]) for i in range(200) for who in ("gold", f"R{i // 4}")]
         with mock.patch.object(kappa._Raw, "add", autospec=True, side_effect=kappa._Raw.add) as add:
             _, out, err = run(self.file(lines(*body)), "--long", "1,2,3", "--against", "gold")
         self.assertEqual(column(out, "n"), ["4"] * 50)
-        self.assertIn("R0: skipped 196 items with a missing rating (first on line 9)", err)
+        self.assertIn("R0: skipped 196 items with a missing rating (first '4')", err)
         self.assertLess(add.call_count, 500)
 
 

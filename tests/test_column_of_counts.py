@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import shlex
 from itertools import permutations, product
 from unittest import mock
 
@@ -160,19 +161,29 @@ class WithoutTheFlag(FileCase):
                 self.assertLessEqual(json.loads(out)["n"], 5)
                 self.assertNotIn("--long ITEM", err)
                 (advice,) = re.findall("if so, give (.*--counts.*)", err)
-                _, out, err = run(path, *advice.split(), "--json")
+                _, out, err = run(path, *shlex.split(advice), "--json")
                 self.assertEqual((json.loads(out)["matrix"], err), (MATRIX, ""))
 
-    def test_a_name_that_some_shell_would_need_quoted_is_advised_by_position(self):
-        for name in ("Dr A", "a&b", "%a%", "a's", "(a)", "$a"):
+    def test_a_name_with_a_space_or_a_first_digit_is_advised_in_double_quotes(self):
+        for names, flags in [
+            (("Dr A", "b", "n"), '--columns "Dr A,b" --counts n'),
+            (("2D", "b", "n"), '--columns "2D,b" --counts n'),
+            (("a", ".5", "n"), '--columns "a,.5" --counts n'),
+            (("r1", "r2", "2nd"), '--columns r1,r2 --counts "2nd"'),
+        ]:
+            self.assertEqual(self.advice(lines(names, *CELLS), columns=names[:2]), [flags])
+
+    def test_any_other_awkward_name_is_advised_by_position(self):
+        for name in ("a&b", "%a%", "a's", "(a)", "$a"):
             advice = self.advice(lines((name, "b", "n"), *CELLS), columns=[name, "b"])
             self.assertEqual(advice, ["--columns 1,2 --counts 3 --header"])
 
-    def test_and_that_advice_works_under_a_padded_title(self):
-        content = lines(("Table 2", "Results", ""), ("Dr A", "Dr B", "n"), *CELLS)
-        (advice,) = self.advice(content, columns="Dr A,Dr B")
-        _, out, _ = run(self.file(content), *advice.split(), "--json")
-        self.assertEqual(json.loads(out)["matrix"], MATRIX)
+    def test_the_advice_works_under_a_title(self):
+        for title, name in [("Table 2,Results", "Dr A"), ("Table 2,Results,", "A & B")]:
+            content = f"{title}\n" + lines((name, "Dr B", "n"), *CELLS)
+            (advice,) = self.advice(content, columns=[name, "Dr B"])
+            _, out, _ = run(self.file(content), *shlex.split(advice), "--json")
+            self.assertEqual(json.loads(out)["matrix"], MATRIX)
 
     def test_three_raters(self):
         content = lines((*"abc", "frequency"), *((*three, 4) for three in product("yn", repeat=3)))
@@ -192,7 +203,7 @@ class WithoutTheFlag(FileCase):
 
     def test_the_name_that_excels_pivot_gives_its_counts(self):
         content = lines(("a", "b", "Count of id"), *["xx4", "xy7", "yx5", "yz6", "zx3", "zy8"])
-        self.assert_notices(self.read(content, columns="a,b"), "--counts 3 --header$")
+        self.assert_notices(self.read(content, columns="a,b"), '--counts "Count of id"$')
         self.assert_notices(self.read(content.replace("Count", "Size"), columns="a,b"))
 
     def test_small_counts_may_recur_and_raters_are_never_the_counts(self):
@@ -201,9 +212,8 @@ class WithoutTheFlag(FileCase):
         self.assert_notices(self.read(lines(*(cell[:2] for cell in cells))))
 
     def advice(self, content, **options):
-        return re.findall(
-            "if so, give (--.*--counts [^'\"]*)", str(self.read(content, **options).notices)
-        )
+        notices = "\n".join(self.read(content, **options).notices)
+        return re.findall("if so, give (--.*--counts .*)", notices)
 
     def test_a_sparse_table_is_larger_where_the_raters_agree(self):
         pairs = ["11", "12", "21", "22", "32", "33"]

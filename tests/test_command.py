@@ -103,7 +103,7 @@ class RealProcess(FileCase):
         ascii_only = {**os.environ, "PYTHONIOENCODING": "ascii"}
         _, out, err = self.launch(self.file("1,\xe9,\xe9\n2,a,a\n"), env=ascii_only)
         self.assertEqual(out.splitlines()[0], r"Extant categories: a, \xe9")
-        self.assertRegex(err, r"\Akappa.py: .*escaped.*PYTHONUTF8=1\n\Z")
+        self.assertRegex(err, r"\Akappa.py: .*escaped.*environment variable PYTHONUTF8 to 1\n\Z")
         self.assertEqual(self.launch(STUDY, env=ascii_only), (0, CLASSIC, ""))
 
     @unittest.skipUnless(os.name == "posix", "needs to close a stream before Python starts")

@@ -1,9 +1,10 @@
 """Files that can be scored, but are of another kind than they were taken for."""
 
 import random
+import re
 
 from kappa import agreement
-from tests.support import PAIRS, FileCase, rows
+from tests.support import PAIRS, FileCase, rows, run
 
 HEADER = "id,Ann,Bob\n"
 GRADES = [(a, b) for a, b in ["11", "12", "22", "22", "33", "32", "11", "33"]] * 3
@@ -125,8 +126,15 @@ class AnotherShape(FileCase):
             "9,1,0\n2,8,1\n0,1,7\n",
         ):
             with self.subTest(content):
-                self.assertIn("agreement_from_table", " ".join(self.read(content).notices))
+                self.assertRegex(" ".join(self.read(content).notices), "table of counts.*--counts")
         self.assert_notices(self.read("1,10,10\n2,20,10\n"))
+
+    def test_its_advice_keeps_the_labels_where_the_sides_differ(self):
+        _, _, err = run(self.file(",mild,moderate\nnone,12,3\nmoderate,4,20\n"))
+        (flags,) = re.findall("one cell to a row.* give (.*)", err)
+        retyped = "none,mild,12\nnone,moderate,3\nmoderate,mild,4\nmoderate,moderate,20\n"
+        # Of 39 items 20 agree, and chance is 24 * 23 / 39**2: (780 - 552) / (1521 - 552).
+        self.assertIn("0.235", run(self.file(retyped), *flags.split(), "--report")[1])
 
 
 class StrayRows(FileCase):

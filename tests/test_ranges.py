@@ -244,8 +244,13 @@ class Variables(Ranges):
         ):
             path = self.study(header)
             self.assert_error(path, *flags, "hip:toe", cause="column 'knee_2' does not exist")
-            self.assertEqual(run(path, *flags, "hip:toe"), run(path, *flags, "hip,knee,toe"))
             self.assert_same(path, *flags, "hip:hip,toe:toe", listed="hip,toe")
+
+    def test_a_third_trial_is_named_with_the_range_that_takes_it_in(self):
+        path = self.study(["id", "hip", "hip_2", "hip_3", "knee", "knee_2", "knee_3"])
+        flags, cause = (path, "--columns", "*,*_2", "--each"), "'hip:knee' .* takes in 'hip_3'"
+        self.assert_error(*flags, "hip:knee", cause=f"{cause}.* list the variables; the columns")
+        self.assertEqual(run(*flags, "hip,knee")[0], 0)
 
     def test_nor_one_that_only_looks_like_a_retest(self):
         for names in (["item_1", "item_2", "item_3"], ["item", "item_2", "z"]):

@@ -125,7 +125,11 @@ class OneRowPerRating(FileCase):
         self.assertEqual(self.read(content, long="1,2,3").raters, ["ann", "zo\xeb"])
 
     def test_a_lone_rating_and_its_rater_are_left_out(self):
-        self.assert_scores(LONG + "p99,test,no\n", r"1 item .*line 26\)", "dropped 1 rater.*'test'")
+        self.assert_scores(LONG + "p99,test,no\n", "1 item .*'p99'", "dropped 1 rater.*'test'")
+
+    def test_an_item_with_a_gap_is_named_since_its_first_row_may_have_none(self):
+        content = "p1,ann,1\np2,ann,2\np3,ann,3\np1,bob,1\np2,bob,\np3,bob,2\n"
+        self.assert_notices(self.read(content, long="1,2,3"), r"skipped 1 item .* \(first 'p2'\)")
 
     def test_the_limits(self):
         with mock.patch.object(kappa, "_MAX_GATHERED_RATINGS", 23):
