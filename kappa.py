@@ -4939,10 +4939,10 @@ _INNER_COLON = re.compile(r"(?<=\S) *: *(?=\S)")
 _BACKWARDS = "it runs backwards; swap its ends, or list its columns"
 
 
-def _cuts(entry: str) -> list[tuple[str, str]]:
-    """Return each way to cut an entry into two ends, which may hold colons of their own.
+def _possible_ends(entry: str) -> list[tuple[str, str]]:
+    """Return each way to read an entry as two ends, which may hold colons of their own.
 
-    >>> _cuts("a:b : c"), _cuts("a:")
+    >>> _possible_ends("a:b : c"), _possible_ends("a:")
     ([('a', 'b : c'), ('a:b', 'c')], [])
     """
     return [
@@ -4959,7 +4959,7 @@ def _ends(entries: list[str], patterns: list[str], survey: _Survey) -> Iterator[
     """Yield the columns at which entries may end, unless a cell has the entry's very name."""
     for entry in entries:
         if not _is_among(entry, patterns, survey.rows_with):
-            yield from _substituted(patterns, chain(*_cuts(entry)))
+            yield from _substituted(patterns, chain(*_possible_ends(entry)))
 
 
 def _header_for_ranges(ends: list[str], survey: _Survey, options: _Options) -> _Sheet:
@@ -5034,8 +5034,8 @@ def _refuse_losses(
     for entry in filterfalse(_TWO_NUMBERS.fullmatch, entries):
         if _is_among(entry, patterns, chosen):
             continue  # it is a heading
-        for cut, pattern in product(_cuts(entry), patterns):
-            first, last = _substituted([pattern], cut)
+        for ends, pattern in product(_possible_ends(entry), patterns):
+            first, last = _substituted([pattern], ends)
             if lost := _listing(_numbered_between(first, last, others)):
                 positions = ", or give a range of positions" if patterns == ["*"] else ""
                 raise KappaError(
@@ -5056,14 +5056,14 @@ def _between(entry: str, patterns: list[str], sheet: _Sheet) -> list[str]:
         """Whether every pattern has a column for each of some names."""
         return all(_name(column) in sheet.positions for column in _substituted(patterns, names))
 
-    cuts = _cuts(entry)
-    known = [cut for cut in cuts if all_have(*cut)]
+    possible = _possible_ends(entry)
+    known = [ends for ends in possible if all_have(*ends)]
     if len(known) > 1:
         raise KappaError("more than one of its colons could part its ends; list its columns")
     of_a_variable = set(map(_name, _substituted(patterns, filter(all_have, sheet.top))))
     found: dict[str, str] = {}  # by the name as it is compared
     for pattern in patterns:
-        ends = _substituted([pattern], (known or cuts)[0])
+        ends = _substituted([pattern], (known or possible)[0])
         if any(map(str.isdecimal, ends)):
             raise KappaError("one end is a number; give two names or two numbers")
         first, last = (_column_index(end, sheet, sheet.width, all_by_name=True) for end in ends)
@@ -5095,7 +5095,7 @@ def _expanded(
 
     Names follow the header, and numbers count up. A column that has the entry's very name wins.
     """
-    if not _cuts(entry) or _is_among(entry, patterns, sheet.positions):
+    if not _possible_ends(entry) or _is_among(entry, patterns, sheet.positions):
         return [entry]
     try:
         if numbers := _TWO_NUMBERS.fullmatch(entry):
@@ -5120,7 +5120,7 @@ def _with_ranges_listed(options: _Options, survey: _Survey) -> _Options:
     typed, entries = options.choices or [], list(filter(None, options.variables))
     patterns = [choice for choice in typed if entries and "*" in choice]
     raters = [choice for choice in typed if options.shape == "raters" and choice not in patterns]
-    if not any(map(_cuts, raters + entries)):
+    if not any(map(_possible_ends, raters + entries)):
         return options
     survey = survey.indexed(_chosen_for_all(options))
     ends = [*_ends(raters, ["*"], survey), *_ends(entries, patterns, survey)]

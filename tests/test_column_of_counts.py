@@ -201,6 +201,14 @@ class WithoutTheFlag(FileCase):
             content = lines(("a", "b", name), *cells[:listed])
             self.assert_notices(self.read(content, columns="a,b"), *notice)
 
+    def test_rs_row_numbers_and_sass_shares_are_no_side_of_the_table(self):
+        # The raters agree too seldom, and fill too little of their square, for any other sign.
+        cells = ["xx4", "xy7", "yx5", "yz6", "zx3", "zy8"]
+        numbered = lines(("", "a", "b", "Freq"), *((n, *cell) for n, cell in enumerate(cells, 1)))
+        shares = lines(("a", "b", "Freq", "Percent"), *((*c, 3 * int(c[2])) for c in cells))
+        for content in (numbered, shares):
+            self.assertEqual(self.advice(content, columns="a,b"), ["--columns a,b --counts Freq"])
+
     def test_the_name_that_excels_pivot_gives_its_counts(self):
         content = lines(("a", "b", "Count of id"), *["xx4", "xy7", "yx5", "yz6", "zx3", "zy8"])
         self.assert_notices(self.read(content, columns="a,b"), '--counts "Count of id"$')

@@ -115,6 +115,16 @@ class Titles(FileCase):
             self.assert_reads(title + HEADER + rows(), PAIRS, "above the table", "as a header")
         self.assert_reads("sep=;\n" + rows("{i};{a};{b}\n"), PAIRS, "1 row above.*line 2")
 
+    def test_each_row_of_a_title_is_counted_and_shown(self):
+        content = "Pilot,,\nRound 2,,\n" + HEADER + rows()
+        notice = "skipped 2 rows above the table, which starts on line 3: 'Pilot', 'Round 2'$"
+        for options in ({"header": True}, {"columns": "first,second"}):
+            self.assert_reads(content, PAIRS, notice, **options)
+
+    def test_labels_that_equal_the_headings_do_not_move_the_table(self):
+        pairs = [("a", "b"), ("a", "a"), ("b", "b"), ("b", "a")]
+        self.assert_reads("id,a,b,note\n" + rows("{i},{a},{b},A\n", pairs), pairs, columns="a,b")
+
     def test_a_first_item_with_blank_ratings_is_no_title(self):
         for top, line, pair in [
             ("0,,\n", "{i},{a},{b}\n", ("", "")),

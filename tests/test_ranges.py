@@ -330,7 +330,11 @@ class SortedAsText(Ranges):
             self.assert_error(path, "--raters", entry, cause=f"leave out {lost}.*list.*positions")
             self.assert_same(path, "--header", "--raters", "2:13", listed=typed(*names))
 
-    def test_so_are_variables_under_any_pattern(self):
+    def test_the_number_that_changes_need_not_be_the_last(self):
+        path = self.study(["id", *sorted(f"R{number} t1" for number in range(1, 13))])
+        self.assert_error(path, "--raters", "R1 t1:R12 t1", cause="leave out 'R2 t1'")
+
+    def test_variables_are_refused_under_any_pattern(self):
         names = ["Q1", "Q10", "Q2"]
         path = self.study(["id", "rater", *names])
         self.assert_error(path, *LONG, "--each", "Q1:Q10", cause="leave out 'Q2'")
