@@ -22,13 +22,14 @@ A ratio under 1 means that the other tool is faster.
     1M rows beside their counts      1.1    28  0.37
     the same, --counts               1.3    28  0.29
     refusal at 1M combinations       3.9   224  0.11
-    --long, 1M by 1,000 raters       7.0   271  0.05
+    --long, 1M by 1,000 raters       5.9   272  0.04
     --long, 30,000 by 600 raters     0.30   32  0.10
     the same, --disagreements        0.46   45  0.06
-    250 variables, 1,000 items       2.2    42  0.02            0.96
-    250 variables, 200 items         0.66   32  0.04
-    2,500 variables, 200 items       3.9    59  0.01
-    5 variables, 1M items            5.4    30  0.08
+    250 variables, 1,000 items       0.63   42  0.10            3.2
+    the same, one-digit codes        1.4    42  0.02            1.1
+    250 variables, 200 items         0.51   40  0.06
+    2,500 variables, 200 items       1.9    61  0.04
+    5 variables, 1M items            6.6    30  0.13
     --against, 200 raters            0.36   34  0.08
     --against, 2,000 raters          2.3    98  0.04
     4,000 measured items             0.46   35  0.07
@@ -39,7 +40,7 @@ A ratio under 1 means that the other tool is faster.
     200,000 by 5 raters, 5 labels    0.42   28  0.27            3.8 (pandas + statsmodels)
     agreement(), 1M NumPy integers   0.14                       0.91 (scikit-learn alone)
 
-The variables have four one-digit codes and are chosen by a range; scikit-learn scores each once.
+The variables have four words for labels and are chosen by a range; scikit-learn scores each once.
 Each rater shares 50 items with the reference. The measured items are nearly all different, and
 without --icc are scored with --weights interval --report.
 
@@ -49,8 +50,8 @@ Two targets are missed, both on 100 rows, where most of the time goes to startin
   and two of the four runs missed it.
 `python3 -m kappa` starts about twice as fast, since Python then keeps the compiled module.
 
-Ratios move by a third or more between machines. --long took 19 to 20 times as long as the bare
-loop in four runs on this one, but has missed its target of 25 in run after run on others.
+Ratios move by a third or more between machines. --long took 24 times as long as the bare
+loop on this one, and has missed its target of 25 in run after run on others.
 """
 
 import importlib.util
@@ -157,13 +158,13 @@ def with_counts(items, labels):
         yield f"{line},{1 + item % 100}"
 
 
-def codebook(items, variables):
-    """Yield a header, and then each item's two codes, from 0 to 3, for every variable."""
+def codebook(items, variables, codes=("present", "absent", "uncertain", "not applicable")):
+    """Yield a header, and then each item's two codes, out of four, for every variable."""
     yield ",".join(["id", *(f"v{n}_{rater}" for n in range(1, variables + 1) for rater in "ab")])
     pairs = ratings(items * variables, 4)
     for item in range(items):
-        codes = [label[-1] for _ in range(variables) for label in next(pairs)]
-        yield ",".join([str(item), *codes])
+        given = [codes[int(label[-1])] for _ in range(variables) for label in next(pairs)]
+        yield ",".join([str(item), *given])
 
 
 def each(variables):
@@ -198,6 +199,7 @@ WORK = {
     "counted": (with_counts(10**6, 10), ["--columns", "2,3", "--counts", "4"], []),
     "long": (one_per_row(333_334, 10, 3, 1_000), ["--long", "1,2,3"], []),
     "codebook": (codebook(1_000, 250), each(250), ["pandas loop"]),
+    "digit codebook": (codebook(1_000, 250, "0123"), each(250), ["pandas loop"]),
     "250 variables": (codebook(200, 250), each(250), []),
     "2,500 variables": (codebook(200, 2_500), each(2_500), []),
     "long codebook": (codebook(10**6, 5), each(5), []),
@@ -225,7 +227,8 @@ RATIOS = [
     (("100 groups", "ours"), ("100 groups", "bare"), 0, 6),
     (("counted", "ours"), ("uncounted", "ours"), 0, 2),
     (("refusal", "ours"), ("refusal", "bare"), 0, 15),
-    (("codebook", "ours"), ("codebook", "pandas loop"), 0, 1.5),
+    (("codebook", "ours"), ("codebook", "pandas loop"), 0, 1),
+    (("digit codebook", "ours"), ("digit codebook", "pandas loop"), 0, 1.5),
     (("2,500 variables", "ours"), ("250 variables", "ours"), 0, 15),
     (("40k measured", "ours"), ("4k measured", "ours"), 0, 15),
     (("2,000 against", "ours"), ("200 against", "ours"), 0, 15),
