@@ -1,0 +1,1 @@
+"""Expected values come from publications, peers or hand arithmetic, never from our own output."""

@@ -160,6 +160,15 @@ class Pairs(Case):
         self.assertEqual((pair.n, pair.coefficient, pair.labels), (9, "cohen", result.labels))
         self.assertAlmostEqual(pair.overall.kappa, 0.8941176470588236)  # scikit-learn's
 
+    def test_their_mean_is_lights_kappa(self):
+        # From R's irr 0.84.1: the mean of kappa2 over the pairs, and kappam.light.
+        _, *items = OBSERVERS.read_text().splitlines()
+        complete = [item for item in items if all(item.split(","))]
+        for rows, light in [(items, 0.7001626371), (complete, 0.64350328)]:
+            _, *raters = zip(*(row.split(",") for row in rows))
+            kappas = [pair.kappa for pair in agreement(*raters).by_pair.values()]
+            self.assertAlmostEqual(sum(kappas) / len(kappas), light)
+
     def test_raters_who_never_meet_are_no_pair(self):
         result = agreement([1, None], [2, 1], [None, 1])
         self.assertEqual(list(result.by_pair), [("rater 1", "rater 2"), ("rater 2", "rater 3")])

@@ -128,6 +128,14 @@ class Recipes(InAFolder):
         result = self.follow("One of several labels")
         self.assertEqual((result.n, result.kappa), (4, 0.5))
 
+    def test_recipe_where_blank_is_no_code(self):
+        # 3 of 5 agree. Ann has cost 3 times and Bob once, so chance is (3 * 1 + 2 * 4) / 25.
+        body = "1,cost;time,time; cost\n2,cost,costly\n3,time,time\n4,cost, \n5,,\n"
+        self.file("id,Ann,Bob\n" + body, "study.csv")
+        result = self.follow("The same, where blank")
+        self.assertEqual(result.n, 5)
+        self.assertAlmostEqual(result.kappa, (15 - 11) / (25 - 11))
+
     def test_recipe_for_counts_per_item(self):
         # The items agree on 1, 1/3 and 1 of their pairs. The mean share of yes is 5/9.
         self.file("id,yes,no\n1,2,\n2,2,1\n3,0,4\n", "study.csv")
