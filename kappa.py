@@ -43,7 +43,7 @@ import warnings
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager, suppress
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import chain, combinations, compress, filterfalse, islice, permutations, product
 from operator import itemgetter, mul
 from typing import Any, NamedTuple, NoReturn, Optional, TextIO, Union
@@ -907,10 +907,10 @@ def _require_choice(name: str, value: object, choices: Collection[str]) -> None:
         raise KappaError(f"{name} must be {' or '.join(map(repr, choices))}, not {_quoted(value)}")
 
 
-def _quoted(value: object) -> str:
+def _quoted(value: object, longest: int = 60) -> str:
     """Show a user's value in a message: short, and with invisible characters spelled out."""
     text = str(value)
-    text = text if len(text) <= 60 else text[:57] + "..."
+    text = text if len(text) <= longest else text[: longest - 3] + "..."
     return repr(text) if isinstance(value, str) else text
 
 
@@ -2414,7 +2414,9 @@ def _first_skipped(skipped: _Counts, first_seen: dict[_Item, int | str]) -> str:
     if not skipped:
         return ""
     where = first_seen[next(iter(skipped))]
-    return f" (first on line {where})" if isinstance(where, int) else f" (first {_quoted(where)})"
+    if isinstance(where, int):
+        return f" (first on line {where})"
+    return f" (first {_quoted(where, longest=300)})"  # titles and links often start alike
 
 
 def _keep_blank_advice(skipped: _Counts) -> str:
@@ -2946,6 +2948,7 @@ def _numbering_notice(uses: _Uses) -> Iterator[str]:
             return
 
 
+@lru_cache(_MOST_CODES)  # since every part has much the same labels
 def _slip_keys(label: str) -> set[str]:
     """Return a label's letters and digits: whole, and with each letter of a word left out in turn.
 
@@ -3528,7 +3531,7 @@ def _shape_notice(rows: list[_Entry], header: _Entry | None, shape: str) -> Iter
     if _file_holds_a_table(rows, header):  # its bare rows would not do, if its sides differ
         yield _LIKE_A_TABLE + (
             "; if so, retype it one cell to a row, as in yes,no,5, without its totals, "
-            "and give --columns 1,2 --counts 3"
+            "and give --columns 1,2 --counts 3 --no-header"
         )
     elif _is_one_row_per_rating(named):
         yield (

@@ -134,7 +134,8 @@ class AnotherShape(FileCase):
         (flags,) = re.findall("one cell to a row.* give (.*)", err)
         retyped = "none,mild,12\nnone,moderate,3\nmoderate,mild,4\nmoderate,moderate,20\n"
         # Of 39 items 20 agree, and chance is 24 * 23 / 39**2: (780 - 552) / (1521 - 552).
-        self.assertIn("0.235", run(self.file(retyped), *flags.split(), "--report")[1])
+        for kept in ([], ["--header"]):  # which was true of the first file
+            self.assertIn("0.235", run(self.file(retyped), *kept, *flags.split(), "--report")[1])
 
 
 class StrayRows(FileCase):

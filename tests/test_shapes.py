@@ -130,6 +130,8 @@ class OneRowPerRating(FileCase):
     def test_an_item_with_a_gap_is_named_since_its_first_row_may_have_none(self):
         content = "p1,ann,1\np2,ann,2\np3,ann,3\np1,bob,1\np2,bob,\np3,bob,2\n"
         self.assert_notices(self.read(content, long="1,2,3"), r"skipped 1 item .* \(first 'p2'\)")
+        titled = content.replace("p", "A trial of " * 10)
+        self.assert_notices(self.read(titled, long="1,2,3"), r"A trial of 2'\)")
 
     def test_the_limits(self):
         with mock.patch.object(kappa, "_MAX_GATHERED_RATINGS", 23):
