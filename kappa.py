@@ -5055,15 +5055,16 @@ def _between(entry: str, patterns: list[str], sheet: _Sheet) -> list[str]:
     those that are only another pattern's column, as hip_2 is under "*,*_2" if there is a hip.
     """
 
-    def all_have(*names: str) -> bool:
-        """Whether every pattern has a column for each of some names."""
-        return all(_name(column) in sheet.positions for column in _substituted(patterns, names))
+    def lacking(*names: str) -> list[str]:
+        """Return the columns that the patterns make of some names, and that the header lacks."""
+        columns = _substituted(patterns, names)
+        return [column for column in columns if _name(column) not in sheet.positions]
 
     possible = _possible_ends(entry)
-    known = [ends for ends in possible if all_have(*ends)]
+    known = [ends for ends in possible if not lacking(*ends)]
     if len(known) > 1:
         raise KappaError("more than one of its colons could part its ends; list its columns")
-    of_a_variable = set(map(_name, _substituted(patterns, filter(all_have, sheet.top))))
+    of_a_variable = set(map(_name, _substituted(patterns, filterfalse(lacking, sheet.top))))
     found: dict[str, str] = {}  # by the name as it is compared
     for pattern in patterns:
         ends = _substituted([pattern], (known or possible)[0])
@@ -5075,18 +5076,18 @@ def _between(entry: str, patterns: list[str], sheet: _Sheet) -> list[str]:
         fitting = re.escape(_tidy(pattern, ignore_case=False)).replace(r"\*", "(.*)")
         for heading in sheet.top[first : last + 1]:
             match = re.fullmatch(fitting, _tidy(heading, ignore_case=False), re.I | re.S)
-            is_anothers = _name(heading) in of_a_variable and not all_have(heading)
+            is_anothers = _name(heading) in of_a_variable and lacking(heading)
             if match and not (pattern == "*" and is_anothers):
                 found.setdefault(_name(match[1]), match[1])
     if not found:  # re and lower() differ on a few letters, such as Turkish's dotted I
         raise KappaError("no heading fits the patterns; type them as the header spells them")
     if "" in found:  # as beside a merged cell, where it is seldom meant
         raise KappaError("a column in it has no name; name it, or give a range on each side of it")
-    for name, pattern in product(found.values(), patterns):
-        if _name(column := pattern.replace("*", name)) not in sheet.positions:
+    for name in found.values():
+        if absent := lacking(name):
             raise KappaError(
-                f"it takes in {_quoted(name)}, whose column {_quoted(column)} does not exist; if "
-                f"that is no variable, list the variables; the columns are {_menu(sheet.top)}"
+                f"it takes in {_quoted(name)}, whose column {_quoted(absent[0])} does not exist; "
+                f"if that is no variable, list the variables; the columns are {_menu(sheet.top)}"
             )
     return list(found.values())
 
