@@ -782,14 +782,11 @@ def _arrange(
     uses = _uses_by_rater(scored, order)
     active = [rater for rater in raters if rater in uses]
     study = _Study(active, order, scored, [], labels_given, from_file)
-    on_labels = list(_label_notices(study, uses, weighting))
-    if not on_labels and weighting is _UNWEIGHTED and not study.meant:
-        on_labels += _lone_label_notice(uses, from_file)  # last, since the others know a cause
     notices = [
         *notices,
         *_unlisted_notice(unlisted, counts, scored, len(raters)),
         *_absent_rater_notices(raters, uses, scored),
-        *on_labels,
+        *_label_notices(study, uses, weighting),
         *_counts_per_item_notice(counts, found),
     ]
     return study._replace(notices=notices)
@@ -2502,6 +2499,7 @@ def _merge_notice(label_of: dict[str, str]) -> Iterator[str]:
 
 # --- Labels that look wrong ---
 
+_Alike = list[list[_Label]]  # groups of labels or names, each of two or more that look the same
 
 _FEW_VALUES = 4  # the fewest beside which another may be wild
 _SHORT_SCALE = frozenset(range(6))  # beside which any nines are a code
@@ -2536,16 +2534,19 @@ def _label_notices(study: _Study, uses: _Uses, weighting: _Weighting) -> Iterato
     )
     # Two spellings of one number either stand at one place, or are a disagreement.
     if _share_places(study.labels, weighting, study.labels_given):
-        yield from _one_value_notice(labels, weighting, merged=from_file)
+        alike = _look_alikes(labels, _value)
+        yield from _one_value_notice(alike, weighting, merged=from_file)
     else:
-        yield from _look_alike_notice(labels, "labels", _likeness_when_rounded, has_flags=from_file)
+        alike = _look_alikes(labels, _likeness_when_rounded)
+        yield from _look_alike_notice(alike, "labels", has_flags=from_file)
     # By value, one far number can decide the result, and raters need share no label: as in an ICC.
     if weighting.by_value:
         yield from _value_notices(uses, labels, from_file, study.meant)
         return
-    if not study.meant:
-        yield from _no_rating_notice(_no_ratings(uses), from_file)
-        yield from _lost_letters_notice(labels if from_file else [])
+    markers = set() if study.meant else _no_ratings(uses)
+    yield from _no_rating_notice(markers, from_file)
+    if from_file and not study.meant:
+        yield from _lost_letters_notice(labels)
     # By rank, distance is harmless, but 1,200 would still rank below 950.
     if weighting.by_rank:
         yield from _thousands_notice(_maybe_thousands(labels))
@@ -2555,9 +2556,13 @@ def _label_notices(study: _Study, uses: _Uses, weighting: _Weighting) -> Iterato
         yield from _numbering_notice(uses)
         if weighting is _UNWEIGHTED:
             yield from _measurements_notice(labels, from_file)
-    else:
-        yield from _several_labels_notice([label for label in labels if isinstance(label, str)])
-        yield from _wrong_column_notice(uses, study.counts, from_file)
+        return
+    yield from _several_labels_notice([label for label in labels if isinstance(label, str)])
+    # A column that is no rater's has labels of its own, and that one cause explains them all.
+    if wrong_column := list(_wrong_column_notice(uses, study.counts, from_file)):
+        yield from wrong_column
+    elif weighting is _UNWEIGHTED and not study.meant:
+        yield from _lone_label_notice(uses, explained=markers.union(*alike), from_file=from_file)
 
 
 def _value_notices(
@@ -2691,25 +2696,24 @@ def _likeness_by_cell(name: str) -> object:
     return tuple(map(_likeness, name.split(", ")))
 
 
-def _look_alikes(names: Iterable[_Label], likeness: Callable[[_Label], object]) -> str:
-    """Return the first few groups of names that look the same, as a message shows them."""
+def _look_alikes(names: Iterable[_Label], likeness: Callable[[_Label], object]) -> _Alike:
+    """Return each group of names that look the same."""
     by_likeness: dict[object, list[_Label]] = {}
     for name in names:
         by_likeness.setdefault(likeness(name), []).append(name)
-    groups = [group for group in by_likeness.values() if len(group) > 1]
-    shown = [_first_few([_quoted(_native(n)) for n in group], 4, " and ") for group in groups]
+    return [group for group in by_likeness.values() if len(group) > 1]
+
+
+def _listing_of_groups(alike: _Alike) -> str:
+    """Show the first few groups of look-alikes in a message."""
+    shown = [_first_few([_quoted(_native(n)) for n in group], 4, " and ") for group in alike]
     return _first_few(shown, 4)
 
 
-def _look_alike_notice(
-    names: Collection[_Label],
-    what: str,
-    likeness: Callable[[_Label], object] = _likeness,
-    has_flags: bool = False,
-) -> Iterator[str]:
+def _look_alike_notice(alike: _Alike, what: str, has_flags: bool = False) -> Iterator[str]:
     """Yield a notice of labels or names that look the same, as they were probably meant to be."""
-    if shown := _look_alikes(names, likeness):
-        texts = [name for name in names if isinstance(name, str)]
+    if shown := _listing_of_groups(alike):
+        texts = [name for name in chain.from_iterable(alike) if isinstance(name, str)]
         case_differs = len({text.lower() for text in texts}) < len(texts)
         advice = "; --ignore-case merges letter case" if case_differs and has_flags else ""
         yield (
@@ -2718,9 +2722,9 @@ def _look_alike_notice(
         )
 
 
-def _one_value_notice(labels: list[_Label], weighting: _Weighting, merged: bool) -> Iterator[str]:
+def _one_value_notice(alike: _Alike, weighting: _Weighting, merged: bool) -> Iterator[str]:
     """Name the labels that share a value or a rank, since 1.1 and 1.10 may be codes."""
-    if shown := _look_alikes(labels, _value):
+    if shown := _listing_of_groups(alike):
         seen = "merged labels that have" if merged else "the weights take some labels for"
         ordinal = "" if weighting.by_rank else "use ordinal weights, and "
         yield (
@@ -2984,15 +2988,16 @@ def _slips(labels: Collection[_Label]) -> set[str]:
     return {label for alike in labels_with.values() if len(alike) > 1 for label in alike}
 
 
-def _lone_label_notice(uses: _Uses, from_file: bool) -> Iterator[str]:
+def _lone_label_notice(uses: _Uses, explained: Set[_Label], from_file: bool) -> Iterator[str]:
     """Name the labels that only one rater uses, if that is a habit or they are one slip from
-    another label. The commonest come first, since they move kappa most.
+    another label. The commonest come first, since they move kappa most. Those that another notice
+    has `explained` are not named again.
 
-    Either sign alone would blame clean studies: a rare label often has one rater, and two that
-    everyone uses may be as close as telic and atelic.
+    Having one rater is not enough, since a rare label often has. Nor is being one slip from another
+    label, since two that everyone uses may be as close as telic and atelic.
 
     >>> uses = [{"Ann": {"yes": 9}, "Bob": {"yes": 8, label: 1}} for label in ["yse", "maybe"]]
-    >>> [any(_lone_label_notice(each, from_file=True)) for each in uses]
+    >>> [any(_lone_label_notice(each, set(), from_file=True)) for each in uses]
     [True, False]
     """
     raters_with = Counter(chain.from_iterable(uses.values()))
@@ -3000,7 +3005,8 @@ def _lone_label_notice(uses: _Uses, from_file: bool) -> Iterator[str]:
     lone: Counter[tuple[_Label, str]] = Counter()
     for rater, own in uses.items():
         for label, times in own.items():
-            if raters_with[label] == 1 and (times >= _HABIT or label in slips):
+            is_lone = raters_with[label] == 1 and label not in explained
+            if is_lone and (times >= _HABIT or label in slips):
                 lone[label, rater] = times
     if lone:
         shown = [
@@ -3009,7 +3015,8 @@ def _lone_label_notice(uses: _Uses, from_file: bool) -> Iterator[str]:
         ]
         yield (
             f"in the scored items, only one rater uses {_first_few(shown, 4)}; "
-            f"if that is another label's spelling, correct it, and {_no_rating_advice(from_file)}"
+            "a real category can stay, but if that is another label's spelling, correct it, "
+            f"and {_no_rating_advice(from_file)}"
         )
 
 
@@ -5497,8 +5504,8 @@ class _Gathering:
         notices = [
             *notices,
             *_matching_notice(item_columns if incomplete else []),
-            *_look_alike_notice(raters, "raters' names"),
-            *_look_alike_notice(incomplete, "identifiers", _likeness_by_cell),
+            *_look_alike_notice(_look_alikes(raters, _likeness), "raters' names"),
+            *_look_alike_notice(_look_alikes(incomplete, _likeness_by_cell), "identifiers"),
         ]
         raw = _Raw(raters, {}, {}, [], notices)
         for item, (line, by_rater) in self.items.items():
@@ -5829,7 +5836,7 @@ def _notices_of_parts(parts: list[_Part]) -> Iterator[str]:
     groups = dict.fromkeys(part.name.group for part in parts if part.name.group)
     yield from _folded_notices([(str(part.name), part.notices) for part in parts])
     yield from _whole_study_notices(unmatched, len(raters), max(items.values()), _in_all(unused))
-    yield from _look_alike_notice(groups, "groups", _likeness_by_cell)
+    yield from _look_alike_notice(_look_alikes(groups, _likeness_by_cell), "groups")
     yield from _scales_notice([variable for variable in scales if len(scales[variable]) > 1])
 
 

@@ -101,8 +101,8 @@ class Advice(FileCase):
         self.assertEqual(
             err,
             "kappa.py: in the scored items, only one rater uses 'inclde' (1 time, by 'column 3'); "
-            "if that is another label's spelling, correct it, and if that means no rating, "
-            "--missing TEXT skips such a rating\n",
+            "a real category can stay, but if that is another label's spelling, correct it, "
+            "and if that means no rating, --missing TEXT skips such a rating\n",
         )
 
     def test_a_skip_can_be_skipped(self):
@@ -141,6 +141,42 @@ class Quiet(FileCase):
             with self.subTest(label):
                 pairs = SCREENED + [("include", label)] * 5
                 self.assert_notices(self.read(rows(pairs=pairs)), cause)
+
+    def test_beside_a_wrong_column(self):
+        pairs = [("north", "include"), ("south", "exclude")] * 5
+        self.assert_reads(rows(pairs=pairs), pairs, "share no label")
+
+    def test_for_measurements(self):
+        pairs = [(n / 2, n / 2) for n in range(13)] + [(1.0, 1.25)] * 5
+        self.assert_notices(kappa.agreement(*zip(*pairs)), "look like measurements")
+
+
+class BesideOtherNotices(FileCase):
+    def test_none_hides_a_slip_or_a_habit(self):
+        for other, cause in [
+            ("NA", "counted 'NA' like any other"),
+            ("Exclude", "look alike"),
+            ("include;exclude", "several labels"),
+        ]:
+            for label, times in [("inclde", 1), ("x", 5)]:
+                pairs = [*SCREENED, ("exclude", other), *[("include", label)] * times]
+                self.assert_reads(rows(pairs=pairs), pairs, cause, named(label, times, "column 3"))
+                result = kappa.agreement(*zip(*pairs))
+                self.assert_notices(result, cause, named(label, times, "rater 2"))
+                self.assertRegex(run(self.file(rows(pairs=pairs)))[2], f"{cause}.*\n.*{label!r}")
+
+    def test_nor_do_lost_letters(self):
+        pairs = MISTYPED + shared("??")
+        self.assert_reads(rows(pairs=pairs), pairs, "CSV UTF-8", named("inclde", 1, "column 3"))
+
+    def test_only_the_labels_that_they_leave_are_named(self):
+        pairs = MISTYPED + [("include", "NA"), ("Exclude", "EXCLUDE")] * 5
+        notices = "look alike", "counted 'NA'", named("inclde", 1, "column 3")
+        self.assert_reads(rows(pairs=pairs), pairs, *notices)
+
+    def test_a_slip_for_a_label_that_has_a_look_alike(self):
+        pairs = [*MISTYPED, ("include", "Include")]
+        self.assert_reads(rows(pairs=pairs), pairs, "look alike", named("inclde", 1, "column 3"))
 
 
 class EveryShape(FileCase):
