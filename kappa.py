@@ -2508,6 +2508,8 @@ _RATINGS_PER_SLIP = 10  # the fewest, for words among numbers to be slips
 _HABIT = 5  # uses of a label, from which it is telling that no other rater has it
 _LONGEST_CODE = 60  # characters that someone may have typed, and that a message shows whole
 _MOST_CODES = 1_000  # labels among which slips are looked for
+_SHORT_WORD = 3  # letters, from which a word such as yes or Yes can be mistyped
+_LONG_WORD = 6  # letters, from which a run with more capitals is a word too, and no abbreviation
 _LETTERS = re.compile(r"[^\W\d_]+")
 _COLUMN_ADVICE = "check that each column holds one rater's labels"
 _USUAL_SEPARATORS = r"[;,|/&#\r\n]|\+(?!\d)"  # of labels in a cell; 3+4 is one grade
@@ -2952,28 +2954,35 @@ def _numbering_notice(uses: _Uses) -> Iterator[str]:
             return
 
 
+def _has_case(text: str) -> bool:
+    """Whether a text has a letter of a script with capitals, such as Latin, Greek or Cyrillic."""
+    return text.lower() != text.upper()
+
+
 @lru_cache(_MOST_CODES)  # since every part has much the same labels
-def _slip_keys(label: str) -> set[str]:
+def _slip_keys(label: str) -> frozenset[str]:
     """Return a label's letters and digits: whole, and with each letter of a word left out in turn.
 
-    It believes that only words get mistyped: three letters or more, with no capital after the
-    first. So the III of Grade III stays whole, as does the c of type c.
+    It believes that only words get mistyped: six letters or more, or three with no capital after
+    the first. So the III of Grade III stays whole, as do PROPN and the c of type c. Only letters
+    that have case count, since in Chinese, Japanese or Korean one character makes another word.
 
-    >>> sorted(_slip_keys("Pain II")), _slip_keys("I-PER")
-    (['ainii', 'paiii', 'painii', 'panii', 'pinii'], {'iper'})
+    >>> sorted(_slip_keys("Pain II")), sorted(_slip_keys("I-PER"))
+    (['ainii', 'paiii', 'painii', 'panii', 'pinii'], ['iper'])
     """
     spellings = [label]
-    for word in _LETTERS.finditer(label):
+    cased_only = "".join(letter if _has_case(letter) else " " for letter in label)
+    for word in _LETTERS.finditer(cased_only):
         rest = word[0][1:]
-        if len(word[0]) >= 3 and rest == rest.lower():
+        if len(word[0]) >= (_SHORT_WORD if rest == rest.lower() else _LONG_WORD):
             spellings += [label[:place] + label[place + 1 :] for place in range(*word.span())]
-    return {"".join(filter(str.isalnum, spelling)).lower() for spelling in spellings}
+    return frozenset("".join(filter(str.isalnum, spelling)).lower() for spelling in spellings)
 
 
 def _slips(labels: Collection[_Label]) -> set[str]:
     """Return the labels that are one slip from another, which is to say that they share a key.
 
-    A label without a letter has no spelling to get wrong: -1 is no slip for 1, nor + for -.
+    A label needs a letter that has case: -1 is no slip for 1, nor + for -.
 
     >>> sorted(_slips(["include", "inculde", "exclude", "stage 2", "stage 3", "1", "-1"]))
     ['include', 'inculde']
@@ -2982,7 +2991,7 @@ def _slips(labels: Collection[_Label]) -> set[str]:
         return set()
     labels_with = defaultdict(list)
     for label in labels:
-        if isinstance(label, str) and len(label) <= _LONGEST_CODE and _LETTERS.search(label):
+        if isinstance(label, str) and len(label) <= _LONGEST_CODE and _has_case(label):
             for key in _slip_keys(label):
                 labels_with[key].append(label)
     return {label for alike in labels_with.values() if len(alike) > 1 for label in alike}

@@ -35,11 +35,39 @@ class Rule(FileCase):
             pairs = [*SCREENED, ("include", slip)]
             self.assert_reads(rows(pairs=pairs), pairs, named(slip, 1, "column 3"))
 
-    def test_a_slip_in_any_word_and_any_alphabet(self):
+    def test_a_slip_in_any_word_and_any_script_with_letter_case(self):
         for label, slip in [("Not relevant", "Not relevnt"), ("да нет", "да нт"), ("yes", "ys")]:
             with self.subTest(slip):
                 (notice,) = self.notices([*shared(label, "other"), (slip, label)])
                 self.assertRegex(notice, named(slip, 1, "column 2"))
+
+    def test_six_letters_are_a_word_in_any_letter_case(self):
+        for label, slip in [
+            ("INCLUDE", "INCLDE"),
+            ("NotRelevant", "NotRelevnt"),
+            ("SEVERE", "SEVRE"),
+            ("ТЯЖЕЛО", "ТЯЖЛО"),
+        ]:
+            pairs = [*shared(label, "other"), (label, slip)]
+            self.assert_reads(rows(pairs=pairs), pairs, named(slip, 1, "column 3"))
+            self.assert_notices(kappa.agreement(*zip(*pairs)), named(slip, 1, "rater 2"))
+
+    def test_a_script_without_letter_case_has_habits_but_no_slips(self):
+        for label, rare in [
+            ("同意", "不同意"),
+            ("긍정적", "부정적"),
+            ("適切である", "不適切である"),
+            ("COVID陽性", "COVID陰性"),
+            ("कम", "काम"),  # its vowel sign is no letter to Python
+        ]:
+            with self.subTest(rare):
+                self.assertEqual(self.notices(shared(label, "0") + [(label, rare)] * 4), [])
+                (notice,) = self.notices(shared(label, "0") + [(label, rare)] * 5)
+                self.assertRegex(notice, named(rare, 5, "column 3"))
+
+    def test_a_word_beside_such_a_script_can_still_be_mistyped(self):
+        (notice,) = self.notices([*shared("同意agree", "0"), ("同意agree", "同意agre")])
+        self.assertRegex(notice, named("同意agre", 1, "column 3"))
 
     def test_a_rare_label_is_no_slip(self):
         for label, rare in [
@@ -49,6 +77,7 @@ class Rule(FileCase):
             ("stage 2", "stage 3"),
             ("type b", "type c"),
             ("B-PER", "I-PER"),
+            ("PRON", "PROPN"),
             ("no", "so"),
             ("1", "-1"),
             ("+", "++"),
