@@ -2803,15 +2803,16 @@ def _failures(by_rater: _Uses) -> set[_Label]:
 def _no_ratings(by_rater: _Uses) -> set[_Label]:
     """Return the labels that probably mean no rating.
 
-    NA and the like do, and Excel's (blank). So does a dash, unless a plus is its opposite, and
-    Python's None where the other labels are numbers. Among words, None is a grade.
+    NA and the like do, the word blank, and Excel's (blank). So does a dash, unless a plus is its
+    opposite, and Python's None where the other labels are numbers. Among words, None is a grade.
 
     >>> [_no_ratings({"Ann": {"None": 9, other: 1}}) for other in ["2", "Mild"]]
     [{'None'}, set()]
     """
     uses = _uses_by_label(by_rater)
     suspects = _off_the_scale(uses) | _failures(by_rater)
-    suspects.update(label for label in uses if _is_no_answer(label) or str(label) == _BLANK)
+    suspects.update(filter(_is_no_answer, uses))
+    suspects.update(label for label in uses if str(label).lower() in ("blank", _BLANK))
     if not any(str(label).startswith("+") for label in uses):
         suspects.update(filter(_is_dash, uses))
     if "None" in uses:

@@ -91,10 +91,27 @@ class Ratings(FileCase):
             ("none 1 2",),
             ("(blank) 1 2", r"'\(blank\)'"),
             ("(blank) yes", r"'\(blank\)'"),
+            ("(Blank) yes", r"'\(Blank\)'"),
+            ("blank yes no", "'blank'"),
+            ("BLANK 1 2", "'BLANK'"),
+            ("blanket yes",),
         ]:
             pairs = [(label, label) for label in labels.split()] * 4
             notices = [f"counted {each} like .*--missing" for each in named]
             self.assert_reads(rows(pairs=pairs), pairs, *notices)
+
+    def test_the_word_blank_is_still_scored(self):
+        pairs = [("yes", "yes"), ("yes", "no"), ("no", "no"), ("Blank", "Blank")] * 3
+        content = rows(pairs=pairs)
+        # 3/4 agree, and chance is 2/4 * 1/4 + 1/4 * 2/4 + 1/4 * 1/4. Without it, 2/3 and 4/9.
+        self.assertAlmostEqual(self.read(content).kappa, 7 / 11)
+        self.assertAlmostEqual(self.read(content, missing="Blank").kappa, 2 / 5)
+        self.assert_notices(self.read(content, labels="yes,no,Blank"))
+        self.assert_notices(agreement(*zip(*pairs)), "counted 'Blank' .*replace it with None")
+
+    def test_the_word_blank_is_no_sign_of_a_header(self):
+        pairs = [("low", "high"), *[("1", "1"), ("2", "blank"), ("blank", "2")] * 2]
+        self.assertEqual(self.read(rows(pairs=pairs)).n, 7)
 
     def test_a_listed_label_is_meant(self):
         content = rows(pairs=[(label, label) for label in (-99, 1, 2, 3, 4, 5)] * 2)
