@@ -6289,8 +6289,8 @@ def _argument_parser() -> Any:
     add("--counts", metavar="COLUMN", help="how many items each row stands for")
 
     add = parser.add_argument_group("parts, each scored alone, as a row of CSV").add_argument
-    add("--each", metavar="A,B,C or A:C", help="each name in turn, in place of *")
-    add("--by", metavar="COLUMN[,COLUMN]", help="each group of rows")
+    add("--each", metavar="A,B,C or A:C", action="append", help="each name in turn, in place of *")
+    add("--by", metavar="COLUMN[,COLUMN]", action="append", help="each group of rows")
     add("--against", metavar="RATER", help="each other rater, with RATER as the reference")
 
     add = parser.add_argument_group("reading").add_argument
@@ -6478,6 +6478,21 @@ def _unseen_raters_notice(args: Any, options: _Options, parts: list[_Part]) -> I
         )
 
 
+def _given_once(flag: str, values: list[str] | None) -> str | None:
+    """Return a flag's value, and refuse different ones, since to keep the last would lose parts.
+
+    Other flags do keep the last, so that advice can be added to the end of a command.
+    """
+    if values is None:
+        return None
+    if len(set(values)) > 1:
+        raise KappaError(
+            f"--{flag} is repeated, with {_listing(values)}; "
+            "give it once, with commas between the names"
+        )
+    return values[0]
+
+
 def _refuse_kappas_flags(args: Any) -> None:
     """Refuse the flags that mean nothing to an intraclass correlation."""
     icc = "--form" if args.form else "--icc"
@@ -6516,6 +6531,7 @@ def _run(argv: Sequence[str]) -> int:
         _write(sys.stdout, [])  # flush now, while a closed pipe can still end quietly
         return int(stop.code or 0)
     args.icc |= bool(args.form)
+    args.by, args.each = _given_once("by", args.by), _given_once("each", args.each)
     _refuse_bad_flags(args)
     options = _options(
         paths=[None if name == "-" else name for name in args.files],

@@ -388,6 +388,26 @@ class Errors(Parts):
             with self.subTest(arguments):
                 self.assert_error(run(*arguments), cause)
 
+    def test_by_or_each_twice_would_lose_parts(self):
+        path = self.file("model,prompt,x_a,x_b,y_a,y_b\n" + rows("m,p,{a},{b},{a},{a}\n"))
+        for columns, flag, one, other, names in [
+            ("x_a,x_b", "--by", "model", "prompt", ['"m, p"']),
+            ("*_a,*_b", "--each", "x", "y", ["x", "y"]),
+        ]:
+            with self.subTest(flag):
+                start = path, "--columns", columns, flag
+                cause = f"{flag} is repeated, with '{one}', '{other}'; give it once, with commas"
+                self.assert_error(run(*start, one, flag, other), cause)
+                self.assert_error(run(*start, one, flag, other, flag, one), "is repeated")
+                self.assertEqual(run(*start, one, flag, one), run(*start, one))
+                advised = run(*start, f"{one},{other}")[1]
+                self.assertEqual(re.findall("(?m)^(.*),12,2,cohen", advised), names)
+
+    def test_other_flags_keep_their_last_value(self):
+        content = in_groups({"N": [[9, 1], [1, 9]]})  # kappa is 0.8
+        self.assertEqual(self.by_site(content, "--min-kappa", 0.9, "--min-kappa", 0.7)[0], 0)
+        self.assertEqual(self.by_site(content, "--min-kappa", 0.7, "--min-kappa", 0.9)[0], 3)
+
     @unittest.skipUnless(os.path.isdir("/dev/fd"), "needs a path for a pipe")
     def test_a_pipe_serves_one_variable_and_no_more(self):
         def piped(each):
