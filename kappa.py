@@ -5809,18 +5809,20 @@ def _score_icc(
 def _score_parts(
     options: _Options, score: Callable[[_Part, _Raw, _Options], _Part], keep: _Keep | None = None
 ) -> list[_Part]:
-    """Score each part as if it were all there is."""
-    parts = []
+    """Score each part as if it were all there is. It is an error if none has anything to score."""
+    parts, causes = [], []
     for part, raw in _split(options, keep):
         with _naming(part.name):
             try:
                 parts.append(score(part, raw, options))
             except _NothingToScoreError as problem:
                 cause = raw.unread.get(part.name.rater, str(problem))
-                parts.append(part._replace(notices=[*raw.notices, cause]))
+                causes.append(cause)
+                left_out = f"left out of the results: {cause}"
+                parts.append(part._replace(notices=[*raw.notices, left_out]))
     if not any(part.n for part in parts):
         groups = (part.name.group or "" for part in parts)
-        raise KappaError(parts[0].notices[-1] + _blank_group_cause(groups))
+        raise KappaError(causes[0] + _blank_group_cause(groups))
     return parts
 
 

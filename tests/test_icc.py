@@ -218,7 +218,7 @@ class Files(IccCase):
         flags = [path, "--raters", "a,b,c", "--by", "site", "--icc"]
         status, out, err = run(*flags)
         self.assertEqual((status, out.count("\n")), (0, 7))
-        self.assertIn("S: nothing to score: an ICC needs two items", err)
+        self.assertIn("S: left out of the results: nothing to score: an ICC needs two items", err)
         self.assertEqual(run(*flags, "--min-items", 1)[0], 3)
 
     def test_what_looks_wrong_among_numbers_is_said(self):

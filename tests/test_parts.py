@@ -329,10 +329,27 @@ class Notices(Parts):
         content = in_groups({"N": [[9, 1], [1, 9]]}) + "P90,S,1,\n"
         status, out, err = self.by_site(content)
         self.assertEqual((status, out.count("\n")), (0, 2))
-        self.assertRegex(err, "^kappa.py: S: .*no item has two ratings")
+        self.assertRegex(err, "^kappa.py: S: left out of the results: .*no item has two ratings")
         status, _, err = self.by_site(content, "--min-kappa", 0.1)
         self.assertEqual(status, 3)
         self.assertIn("S: there is nothing to score", err)
+
+    def test_a_variable_or_a_rater_with_nothing_to_score_is_said_to_be_left_out(self):
+        path = self.file("x_a,x_b,y_a,y_b\n" + "1,1,1,\n1,2,2,\n2,2,1,\n2,2,2,\n")
+        for kind, kept, lost, *flags in [
+            ("variable", "x", "y", "--columns", "*_a,*_b", "--each", "x,y"),
+            ("rater", "x_b", "y_b", "--raters", "x_a,x_b,y_b", "--against", "x_a"),
+        ]:
+            for scoring in ([], ["--form", "ICC2"]):
+                with self.subTest(kind, scoring=scoring):
+                    status, out, err = run(path, *flags, *scoring, "--json")
+                    self.assertEqual((status, [row[kind] for row in json.loads(out)]), (0, [kept]))
+                    self.assertRegex(err, f"^kappa.py: {lost}: left out of the results: .*\n$")
+
+    def test_without_results_nothing_is_said_to_be_left_out(self):
+        status, _, err = self.by_site("id,site,a,b\nP1,N,1,\nP2,S,,1\n")
+        self.assertEqual(status, 1)
+        self.assertRegex(err, r"^kappa.py: error: \S*ratings.csv: no item has two ratings")
 
     def test_a_row_with_no_group_and_no_rating_is_empty(self):
         self.assertEqual(
