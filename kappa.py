@@ -3978,9 +3978,11 @@ class _Survey(NamedTuple):
     def indexed(self, columns: Iterable[str]) -> _Survey:
         """Return the survey, knowing which rows hold the names of some columns.
 
-        To index every cell would take more memory than the sample does.
+        To index every cell would take more memory than the sample does. A name that no row holds
+        gets an empty list, so that only one which was never indexed raises KeyError.
         """
-        names, rows_with = set(map(_name, columns)), defaultdict(list)
+        names = set(map(_name, columns))
+        rows_with: dict[str, list[int]] = {name: [] for name in names}
         for index, (_, cells) in enumerate(self.rows):
             for name in names.intersection(map(_name, set(cells))):
                 rows_with[name].append(index)
@@ -4785,7 +4787,7 @@ def _table_start(survey: _Survey, names: set[str], header: bool | None) -> int:
     (1, 2)
     """
     width = survey.width
-    found = Counter(index for name in names for index in survey.rows_with.get(name, []))
+    found = Counter(index for name in names for index in survey.rows_with[name])
     if not found:
         return _below_the_titles(survey.rows, width, header)
     start = max(sorted(found), key=found.__getitem__)
@@ -4978,7 +4980,7 @@ def _is_among(entry: str, patterns: list[str], names: Collection[str]) -> bool:
 def _ends(entries: list[str], patterns: list[str], survey: _Survey) -> Iterator[str]:
     """Yield the columns at which entries may end, unless a cell has the entry's very name."""
     for entry in entries:
-        if not _is_among(entry, patterns, survey.rows_with):
+        if not any(survey.rows_with[_name(column)] for column in _substituted(patterns, [entry])):
             yield from _substituted(patterns, chain(*_possible_ends(entry)))
 
 
@@ -4997,7 +4999,7 @@ def _header_for_ranges(ends: list[str], survey: _Survey, options: _Options) -> _
     if options.header is False or options.choices == list(numeric)[:1]:
         return _Sheet([[]])
     start = _table_start(survey, names, options.header)
-    in_cells = [column for column in numeric if column in survey.rows_with]
+    in_cells = [column for column in numeric if survey.rows_with[_name(column)]]
     if names or not in_cells:
         return survey.sheet(start)
     table, every_column = survey.rows[start:], _Columns([0], range(1, survey.width))
