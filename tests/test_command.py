@@ -99,6 +99,12 @@ class RealProcess(FileCase):
     def test_standard_input(self):
         self.assertEqual(self.launch("-", input=STUDY.read_text()), (0, CLASSIC, ""))
 
+    def test_standard_input_goes_on_from_where_it_was_left(self):
+        taken = b"0,Certain,Doubtful\n"
+        with open(self.file(taken + STUDY.read_bytes()), "rb", buffering=0) as file:
+            file.read(len(taken))
+            self.assertEqual(self.launch("-", stdin=file), (0, CLASSIC, ""))
+
     def test_an_ascii_terminal(self):
         ascii_only = {**os.environ, "PYTHONIOENCODING": "ascii"}
         _, out, err = self.launch(self.file("1,\xe9,\xe9\n2,a,a\n"), env=ascii_only)

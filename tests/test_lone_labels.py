@@ -41,6 +41,16 @@ class Rule(FileCase):
                 (notice,) = self.notices([*shared(label, "other"), (slip, label)])
                 self.assertRegex(notice, named(slip, 1, "column 2"))
 
+    def test_a_slip_in_a_label_that_starts_with_a_digit(self):
+        pairs = [*shared("1 include", "2 exclude"), ("1 include", "1 inclde")]
+        self.assert_reads(rows(pairs=pairs), pairs, named("1 inclde", 1, "column 3"))
+
+    def test_a_slip_among_three_raters(self):
+        trios = [("include",) * 3, ("exclude",) * 3] * 3 + [("include", "include", "inclde")]
+        self.assert_notices(kappa.agreement(*zip(*trios)), named("inclde", 1, "rater 3"))
+        result = self.read(lines(("Ann", "Bob", "Cy"), *trios), raters="Ann,Bob,Cy")
+        self.assert_notices(result, named("inclde", 1, "Cy"))
+
     def test_six_letters_are_a_word_in_any_letter_case(self):
         for label, slip in [
             ("INCLUDE", "INCLDE"),

@@ -1,7 +1,9 @@
 """Many variables share the work on a file, and that changes nothing but the speed."""
 
+import json
 import os
 import random
+from operator import methodcaller
 from unittest import mock
 
 import kappa
@@ -75,6 +77,24 @@ class Codebooks(FileCase):
         *_, joined = self.shapes(3)
         for survey in self.surveys(*joined[:-1], "v1:v2"):
             self.assertEqual(survey.rows_with, {"id": [0], "v1": [0], "v2": [0]})
+
+    def test_a_name_that_was_never_indexed_is_not_taken_for_an_absent_one(self):
+        survey = kappa._survey([], iter([(1, "Pilot,\na,b\n1,2\n")]), kappa._Options())
+        self.assertEqual(kappa._table_start(survey.indexed(["c"]), {"c"}, None), 1)
+        with self.assertRaises(KeyError):
+            kappa._table_start(survey.indexed(["c"]), {"a"}, None)
+
+    def test_held_rows_keep_their_line_numbers(self):
+        for arguments in self.shapes(10, lambda text: f"Pilot\n\n\n\n{text}"):
+            parts = json.loads(run(*arguments, "--json")[1])
+            self.assertEqual([part["n"] for part in parts], [30] * 10)
+
+    def test_held_rows_are_cut_at_the_files_separator(self):
+        with_commas = [run(*arguments) for arguments in self.shapes(10)]
+        self.assertEqual([out.count(",30,2,") for _, out, _ in with_commas], [10] * 3)
+        for separator in ";\t|":
+            shapes = self.shapes(10, methodcaller("replace", ",", separator))
+            self.assertEqual([run(*arguments) for arguments in shapes], with_commas)
 
     def test_equal_cells_are_held_as_one_text(self):
         wide, *_ = self.shapes(10, lambda text: text.replace(",1", ",yes"))
