@@ -111,7 +111,7 @@ class Ratings(FileCase):
 
     def test_the_word_blank_is_no_sign_of_a_header(self):
         pairs = [("low", "high"), *[("1", "1"), ("2", "blank"), ("blank", "2")] * 2]
-        self.assertEqual(self.read(rows(pairs=pairs)).n, 7)
+        self.assertEqual(self.read(rows("{a},{b}\n", pairs)).n, 7)
 
     def test_a_listed_label_is_meant(self):
         content = rows(pairs=[(label, label) for label in (-99, 1, 2, 3, 4, 5)] * 2)
