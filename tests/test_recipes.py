@@ -15,7 +15,7 @@ import unittest
 from contextlib import closing
 
 import kappa
-from tests.support import DATA, OBSERVERS, ROOT, FileCase, rows, run
+from tests.support import DATA, OBSERVERS, PAIRS, ROOT, FileCase, rows, run
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")
 CODE = re.findall("(?s)```python\n(.*?)```", README)
@@ -177,6 +177,24 @@ class WithoutPandas(InAFolder):
     def test_the_sql_recipe_where_a_gap_is_printed_as_null(self):
         _, command = self.sql_recipe().split("|")
         self.assert_scored_the_database(command, "a,b,n\n1,1,3\n1,2,3\n2,2,6\nNULL,2,6\n")
+
+    def test_punctuation_for_missing_as_it_is_typed(self):
+        flags = re.findall('`(--missing ".*?)`', README)
+        gaps = [("?", "yes"), ("(blank)", "no"), ("no", "--")]
+        self.file(rows(pairs=PAIRS + gaps), "study.csv")
+        self.file("", "x")  # which a ? without quotes would match
+        command = shlex.join([sys.executable, kappa.__file__, "study.csv", "--overall"])
+        done = subprocess.run(
+            " ".join([command, *flags]), shell=True, capture_output=True, text=True
+        )
+        self.assertIn("Overall kappa: 0.50", done.stdout)
+        self.assertRegex(done.stderr, "^kappa.py: skipped 3 items .*\n$")
+
+    def test_groups_of_several_columns(self):
+        (flags,) = re.findall("`(--by site,.*?)`", README)
+        path = self.file("site,year,a,b\n" + rows("N,2020,{a},{b}\nN,2021,{a},{a}\n"))
+        out = run(path, "--columns", "a,b", *shlex.split(flags))[1]
+        self.assertRegex(out, '\n"N, 2020",12,2,cohen,0.500,.*\n"N, 2021",12,2,cohen,1.000,')
 
     def test_the_command_for_a_typed_table(self):
         (command,) = re.findall("`(table.csv --columns 1.*?)`", README)
