@@ -2983,7 +2983,7 @@ def _slip_keys(label: str) -> frozenset[str]:
 def _slips(labels: Collection[_Label]) -> set[str]:
     """Return the labels that are one slip from another, which is to say that they share a key.
 
-    A label needs a letter that has case: -1 is no slip for 1, nor + for -.
+    A label without a letter has no spelling to get wrong: -1 is no slip for 1, nor + for -.
 
     >>> sorted(_slips(["include", "inculde", "exclude", "stage 2", "stage 3", "1", "-1"]))
     ['include', 'inculde']
@@ -2992,7 +2992,7 @@ def _slips(labels: Collection[_Label]) -> set[str]:
         return set()
     labels_with = defaultdict(list)
     for label in labels:
-        if isinstance(label, str) and len(label) <= _LONGEST_CODE and _has_case(label):
+        if isinstance(label, str) and len(label) <= _LONGEST_CODE and _LETTERS.search(label):
             for key in _slip_keys(label):
                 labels_with[key].append(label)
     return {label for alike in labels_with.values() if len(alike) > 1 for label in alike}
@@ -3000,8 +3000,8 @@ def _slips(labels: Collection[_Label]) -> set[str]:
 
 def _lone_label_notice(uses: _Uses, explained: Set[_Label], from_file: bool) -> Iterator[str]:
     """Name the labels that only one rater uses, if that is a habit or they are one slip from
-    another label. The commonest come first, since they move kappa most. Those that another notice
-    has `explained` are not named again.
+    another label. The commonest come first, since they move kappa most. Those that are already
+    `explained`, as no rating or as a look-alike, are not named again.
 
     Having one rater is not enough, since a rare label often has. Nor is being one slip from another
     label, since two that everyone uses may be as close as telic and atelic.

@@ -68,12 +68,16 @@ class Rule(FileCase):
             ("긍정적", "부정적"),
             ("適切である", "不適切である"),
             ("COVID陽性", "COVID陰性"),
-            ("कम", "काम"),  # its vowel sign is no letter to Python
         ]:
             with self.subTest(rare):
                 self.assertEqual(self.notices(shared(label, "0") + [(label, rare)] * 4), [])
                 (notice,) = self.notices(shared(label, "0") + [(label, rare)] * 5)
                 self.assertRegex(notice, named(rare, 5, "column 3"))
+
+    def test_stray_punctuation_is_a_slip_in_any_script(self):
+        for label, slip in [("はい", "はい。"), ("긍정적", "긍정적!"), ("非常同意", "非常-同意")]:
+            pairs = [*shared(label, "0"), (label, slip)]
+            self.assert_reads(rows(pairs=pairs), pairs, named(slip, 1, "column 3"))
 
     def test_a_word_beside_such_a_script_can_still_be_mistyped(self):
         (notice,) = self.notices([*shared("同意agree", "0"), ("同意agree", "同意agre")])
